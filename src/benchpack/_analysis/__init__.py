@@ -1,0 +1,1 @@
+"""Turns bundles into summaries and decisions."""

@@ -1,0 +1,1 @@
+"""Where published packs live, and how a reference finds one."""

@@ -1,0 +1,1 @@
+"""The agents: each drives one trial through the gateway."""

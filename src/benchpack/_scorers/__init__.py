@@ -1,0 +1,1 @@
+"""Scorers, which read the stored trial only."""

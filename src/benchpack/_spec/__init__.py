@@ -1,0 +1,1 @@
+"""The formats as pydantic models, their loaders, and the protocols between layers."""

@@ -1,0 +1,1 @@
+"""DuckDB in confined worker processes."""

@@ -1,0 +1,1 @@
+"""The built-in and declared tools, and the workspace they act on."""
