@@ -1,0 +1,75 @@
+"""Where benchpack keeps things, and writes that are never seen half done."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+_RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+def shipped_root() -> Path:
+    """The folder with registry.json, taskpacks, runners, scorers, templates and spec."""
+    package = Path(__file__).resolve().parent.parent
+    installed = package / "_data"
+    return installed if (installed / "taskpacks").is_dir() else package.parent.parent
+
+
+def cache_dir() -> Path:
+    if home := os.environ.get("BENCH_HOME"):
+        return Path(home).expanduser().absolute() / "cache"
+    import platformdirs
+
+    return platformdirs.user_cache_path("benchpack")
+
+
+def config_dir() -> Path:
+    if home := os.environ.get("BENCH_HOME"):
+        return Path(home).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_config_path("benchpack")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write, which becomes `path` only if the block ends well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.tmp")
+    try:
+        yield draft
+        draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+
+
+def write_atomic(path: Path, content: str | bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def sha256_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def reserved_on_windows(name: str) -> bool:
+    return bool(_RESERVED_ON_WINDOWS.fullmatch(name))
+
+
+def folder_name(name: str) -> str:
+    """`name` if it is a legal file name everywhere, else a slug with a short hash."""
+    legal = re.fullmatch(r"[\w+-]([\w.+@-]{0,78}[\w+-])?", name, re.ASCII)
+    if legal and not reserved_on_windows(name):
+        return name
+    slug = re.sub(r"[^A-Za-z0-9_+-]+", "-", name).strip("-")[:48]
+    return f"{slug}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}".lstrip("-")
+
+
+def stays_inside(path: str) -> bool:
+    """Whether a relative POSIX path names something below its folder."""
+    parts = path.split("/")
+    return not re.search(r"[\\:\x00-\x1f]", path) and not {"", ".", ".."} & set(parts)

@@ -1,0 +1,78 @@
+"""Text as people save it, and text that is safe to show."""
+
+import json
+import re
+import unicodedata
+from pathlib import Path
+
+from benchpack._base import limits
+from benchpack._base.errors import bad_input
+
+# Control characters and bidirectional overrides, which could redraw a terminal.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+CHARS_PER_TOKEN = 4
+
+
+def decode(raw: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a mark, else Windows-1252; lines end in LF."""
+    try:
+        text = raw.decode(json.detect_encoding(raw))
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", errors="replace")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """A user's file, or a message that says why not."""
+    try:
+        if path.stat().st_size <= limit:
+            with path.open("rb") as file:
+                raw = file.read(limit + 1)  # a pipe or device reports no size
+            if len(raw) <= limit:
+                return raw
+    except FileNotFoundError:
+        raise bad_input(path, "no such file", "Check the path.") from None
+    except OSError as error:
+        raise bad_input(path, f"cannot be read: {error.strerror}", "Name a readable file.") from None
+    raise bad_input(path, f"is larger than the limit of {limit // limits.MB} MB", "Split it.")
+
+
+def read_text(path: Path, limit: int = limits.YAML_BYTES) -> str:
+    return decode(read_bytes(path, limit))
+
+
+def well_formed(text: str) -> str:
+    """Without lone surrogates, which JSON can carry and UTF-8 cannot."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def fold(text: str) -> str:
+    """The form in which texts are compared: one case, one Unicode form, single spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def fold_name(name: str) -> str:
+    """The form in which column and key names are compared: "Total Trips" is total_trips."""
+    return re.sub(r"[\s_-]+", "_", fold(name))
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def one_line(text: str, length: int = 120) -> str:
+    return clip(" ".join(text[: length * 20].split()), length)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+
+
+def estimate_tokens(text: str) -> int:
+    """A tokenizer-free estimate: four bytes of UTF-8 to the token."""
+    size = len(text) if text.isascii() else len(text.encode(errors="replace"))
+    return -(-size // CHARS_PER_TOKEN)
