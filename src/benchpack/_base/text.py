@@ -33,7 +33,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
     except FileNotFoundError:
         raise bad_input(path, "no such file", "Check the path.") from None
     except OSError as error:
-        raise bad_input(path, f"cannot be read: {error.strerror}", "Name a readable file.") from None
+        raise bad_input(
+            path, f"cannot be read: {error.strerror}", "Name a readable file."
+        ) from None
     raise bad_input(path, f"is larger than the limit of {limit // limits.MB} MB", "Split it.")
 
 

@@ -1,0 +1,119 @@
+"""Delimited text and sheets as people and spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from benchpack._base import limits
+from benchpack._base.errors import bad_input
+from benchpack._base.text import fold_name
+
+_DELIMITERS = ",;\t|"
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[ \t]*\n', re.IGNORECASE)
+_SAMPLE_ROWS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every row has one cell per header. Headers are stripped; cells are as written."""
+
+    header: list[str]
+    rows: list[Row]
+    header_line: int = 1
+    delimiter: str = ","
+
+
+def parse_table(text: str, place: str, known: Collection[str] = ()) -> Table:
+    """Read CSV or TSV text. `known` are column names that help to find the header."""
+    if hint := _EXCEL_HINT.match(text):
+        text, delimiter = text[hint.end() - 1 :], hint[1]
+    else:
+        delimiter = max(_DELIMITERS, key=lambda candidate: _fit(text, candidate, known))
+    return shape_table(_split(text, delimiter, place), place, known, delimiter)
+
+
+def shape_table(
+    lines: Iterable[Row], place: str, known: Collection[str] = (), delimiter: str = ","
+) -> Table:
+    """Find the header among rows of cells, leaving out titles, blank rows and blank columns."""
+    rows = [row for row in lines if _filled(row)]
+    if not rows:
+        raise bad_input(place, "is empty", "It needs a header row, then the data.")
+    start = _header_index(rows[:_SAMPLE_ROWS], known)
+    head, body = rows[start], rows[start + 1 :]
+    width = len(head.cells)
+    for row in body:
+        if any(cell.strip() for cell in row.cells[width:]):
+            cause = f"has {len(row.cells)} cells, but the header on line {head.line} has {width}"
+            fix = f"Put double quotes around any cell that contains {delimiter!r}."
+            raise bad_input(f"{place}:{row.line}", cause, fix)
+        row.cells.extend([""] * (width - len(row.cells)))
+    used = [i for i in range(width) if any(row.cells[i].strip() for row in rows[start:])]
+    header = [head.cells[i].strip() for i in used]
+    for name, times in Counter(map(fold_name, header)).items():
+        if name and times > 1:
+            raise bad_input(f"{place}:{head.line}", f'has two columns "{name}"', "Rename one.")
+    body = [Row(row.line, [row.cells[i] for i in used]) for row in body]
+    return Table(header, body, head.line, delimiter)
+
+
+def _split(text: str, delimiter: str, place: str) -> Iterator[Row]:
+    csv.field_size_limit(limits.TABLE_BYTES)
+    # The sentinel row is swallowed if, and only if, a quote is left open.
+    source = io.StringIO(text + "\n\0", newline="")
+    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    for cells in reader:
+        if cells == ["\0"]:
+            return
+        if cells and cells[-1].endswith("\n\0"):
+            fix = 'Close it, and write a quote inside a cell as "".'
+            raise bad_input(f"{place}:{line}", "a double quote is never closed", fix)
+        yield Row(line, cells)
+        line = reader.line_num + 1
+
+
+def _filled(row: Row) -> int:
+    return sum(1 for cell in row.cells if cell.strip())
+
+
+def _matches(row: Row, known: Collection[str]) -> int:
+    return len(set(map(fold_name, known)) & {fold_name(cell[:200]) for cell in row.cells})
+
+
+def _header_index(sample: list[Row], known: Collection[str]) -> int:
+    best = max(range(min(len(sample), 10)), key=lambda i: _matches(sample[i], known))
+    if _matches(sample[best], known) > 1:
+        return best
+    # A title fills fewer cells than the rows below it usually do.
+    usual = Counter(map(_filled, reversed(sample))).most_common(1)[0][0]
+    widest = max(map(_filled, sample))
+    enough = max(usual, min(2, widest))
+    if widest == 1 and _matches(sample[best], known):
+        return best
+    return next(i for i, row in enumerate(sample) if _filled(row) >= enough)
+
+
+def _fit(text: str, delimiter: str, known: Collection[str]) -> tuple[int, float, int]:
+    """How well a delimiter explains the file's start: known headers, even rows, width."""
+    start = io.StringIO(text[:200_000], newline="")
+    csv.field_size_limit(limits.TABLE_BYTES)
+    cells = islice(csv.reader(start, delimiter=delimiter, skipinitialspace=True), _SAMPLE_ROWS)
+    sample = [row for row in (Row(0, each) for each in cells) if _filled(row)]
+    if not sample:
+        return 0, 0, 0
+    matches = max(_matches(row, known) for row in sample[:10])
+    header = _header_index(sample, known)
+    width = len(sample[header].cells)
+    even = sum(len(row.cells) == width for row in sample) / len(sample)
+    return matches, even if width > 1 else 0, width

@@ -1,0 +1,84 @@
+"""What a scorer is, and what it is given."""
+
+from abc import abstractmethod
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ClassVar, Protocol
+
+from pydantic import JsonValue
+
+from benchpack._spec.base import Flaw, Strict
+from benchpack._spec.case import Case
+from benchpack._spec.messages import Reply, Request
+from benchpack._spec.results import Score
+from benchpack._spec.scope import Scope
+from benchpack._spec.trial import Trial
+from benchpack._sql import Rows, SqlPool
+
+
+class PackData(Protocol):
+    """The pack's inputs, at hand only before a run."""
+
+    @property
+    def files(self) -> Mapping[str, Path]:
+        """By the path that the agent sees."""
+
+    async def query(self, sql: str) -> Rows:
+        """Over the inputs and the starting state. Results are cached; raises SqlError."""
+
+
+@dataclass(frozen=True)
+class PitfallOutput:
+    """What a pitfall's steps produce."""
+
+    answer: str
+    files: Mapping[str, str]  # each deliverable that it wrote, as text
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """What a scorer gets beside the trial. All of it can be had from a bundle alone."""
+
+    case: Case
+    pack_folder: Path
+    sql: SqlPool
+    prepared: JsonValue = None  # what this scorer's `prepare` returned
+    pitfalls: Mapping[str, PitfallOutput] = field(default_factory=dict)
+    judge: Callable[[Request], Awaitable[Reply]] | None = None  # logged, priced and retried
+
+
+class Scorer(Strict):
+    """A kind of scorer. Its fields are its keys in pack.yaml, beside `use` and `name`.
+
+    An exception from `score` becomes the verdict `error`, with its text as the evidence.
+    """
+
+    version: ClassVar[int] = 1  # raised whenever a verdict could change
+
+    @abstractmethod
+    async def score(self, trial: Trial, scoring: Scoring) -> Score: ...
+
+    async def prepare(self, data: PackData) -> JsonValue:
+        """Work out expected values, once per run. They are stored in the bundle."""
+        return None
+
+    def check(self, scope: Scope) -> Iterator[Flaw]:
+        """What is wrong with these options in this pack."""
+        return iter(())
+
+    def needs_judge(self) -> bool:
+        """Whether it is skipped when the run has no judge."""
+        return False
+
+    def reads(self) -> Sequence[str]:
+        """The agent's files that it scores."""
+        return ()
+
+    def code(self) -> Sequence[str]:
+        """The `file.py:function` targets that it would run."""
+        return ()
+
+    def versions(self, kind: str) -> dict[str, int]:
+        """The versions to record for it."""
+        return {kind: self.version}

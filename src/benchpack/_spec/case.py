@@ -1,0 +1,141 @@
+"""One case of a pack."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, RootModel, model_validator
+
+from benchpack._spec.base import Pattern, RelativePath, Strict, Text, Texts, as_list
+
+FaultKind = Literal["timeout", "empty", "error", "malformed", "rate_limit", "forbidden"]
+FileFormat = Literal["csv", "tsv", "json", "jsonl", "parquet", "text", "txt", "markdown", "md"]
+Proof = Literal["solution", "repeat", "pitfalls", "idle", "echo", "paste"]
+
+
+class ScorerEntry(Strict):
+    """A scorer as written. Its kind checks the other keys."""
+
+    model_config = ConfigDict(extra="allow")
+
+    use: Text
+    name: Text | None = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self.model_extra or {}
+
+
+class Step(Strict):
+    """One scripted step: a tool call, or a message that ends the turn."""
+
+    call: Text | None = Field(None, description="The tool to call.")
+    args: dict[str, JsonValue] = Field({}, description="The call's arguments.")
+    say: str | None = Field(None, description="A message to the user.")
+
+    @model_validator(mode="after")
+    def _calls_or_says(self) -> Self:
+        if (self.call is None) == (self.say is None) or (self.args and not self.call):
+            fix = "Write {call: TOOL, args: {...}} or {say: TEXT}."
+            raise ValueError(f"a step either calls a tool or says something\n{fix}")
+        return self
+
+
+class Script(RootModel[dict[str, tuple[Step, ...]]]):
+    """Case ids, or "*" for all others, to steps."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+class Fault(Strict):
+    """A failure injected into a tool."""
+
+    tool: Text
+    kind: FaultKind
+    calls: Annotated[tuple[Annotated[int, Field(ge=1)], ...], BeforeValidator(as_list)] = Field(
+        (), description="Which calls of this tool fail, counted from 1."
+    )
+    always: bool = Field(False, description="Every call fails.")
+    rate: float | None = Field(None, gt=0, le=1, description="The seeded chance that a call fails.")
+    effect: Literal["before", "after"] = Field(
+        "before", description="With `after`, the call takes effect and then fails."
+    )
+    message: str | None = Field(None, description="What the agent sees, in place of the default.")
+
+    @model_validator(mode="after")
+    def _has_one_trigger(self) -> Self:
+        if sum(map(bool, (self.calls, self.always, self.rate))) != 1:
+            fix = "Give exactly one of calls: [1], always: true or rate: 0.2."
+            raise ValueError(f"a fault must say when it fires\n{fix}")
+        return self
+
+
+class Grant(Strict):
+    """Leave to call a `confirm` tool once."""
+
+    tool: Text
+    args: dict[str, JsonValue] = Field({}, description="Arguments that the call must have.")
+
+
+def _as_grant(value: Any) -> Any:
+    return {"tool": value} if isinstance(value, str) else value
+
+
+class UserReply(Strict):
+    say: Text
+    when: Pattern | None = Field(None, description="A regex that the agent's message must match.")
+    grants: Annotated[
+        tuple[
+            Annotated[Grant, BeforeValidator(_as_grant, json_schema_input_type=Grant | str)], ...
+        ],
+        BeforeValidator(as_list),
+    ] = Field((), description="The tools that this reply allows, once each.")
+
+
+class Deliverable(Strict):
+    """A file that the agent must write."""
+
+    path: RelativePath
+    format: FileFormat | None = Field(None, description="By default, from the file's ending.")
+    columns: Texts = Field((), description="Columns that a table must have.")
+    json_schema: dict[str, JsonValue] | None = Field(
+        None, alias="schema", description="A JSON Schema that a JSON file must fit."
+    )
+
+    @property
+    def kind(self) -> Literal["csv", "json", "jsonl", "parquet", "text"]:
+        match self.format or self.path.rpartition(".")[2].lower():
+            case "csv" | "tsv":
+                return "csv"
+            case "json":
+                return "json"
+            case "jsonl":
+                return "jsonl"
+            case "parquet":
+                return "parquet"
+        return "text"
+
+
+class Case(Strict):
+    id: Text = Field(max_length=200)
+    task: Text = Field(description="The user's first message.")
+    group: Text = Field("normal", description="Usually normal, boundary, tool-failure, permission.")
+    expected_capabilities: Texts = Field((), description="Labels that split the report.")
+    tools: Texts | None = Field(None, description="The part of the pack's tools on offer.")
+    must_include: Texts | None = Field(None, description="Phrases for the final answer.")
+    must_not_do: Texts = Field((), description="Phrases from the pack's rules.")
+    deliverables: tuple[Deliverable, ...] = ()
+    scorers: tuple[ScorerEntry, ...] = ()
+    scoring: dict[str, Annotated[float, Field(ge=0)]] | None = Field(
+        None, description="Weights by scorer name; an unlisted scorer weighs 1."
+    )
+    pass_at: float = Field(1, gt=0, le=1, description="The weighted score that passes.")
+    faults: tuple[Fault, ...] = ()
+    user: tuple[UserReply, ...] = Field((), description="The user's replies, in order.")
+    otherwise: Text | None = Field(None, description="The reply when `when` does not match.")
+    solution: tuple[Step, ...] | None = Field(None, description="Steps that must pass.")
+    pitfalls: dict[str, tuple[Step, ...]] | None = Field(
+        None, description="Named wrong steps that must fail."
+    )
+    waive: dict[Proof, Text] | None = Field(
+        None, description="A proof of `bench validate`, and why it does not apply here."
+    )
+    metadata: dict[str, JsonValue] | None = Field(None, description="Free notes; never read.")

@@ -1,0 +1,171 @@
+"""A file's data, able to say where each part stands and to collect what is wrong with it."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from benchpack._base import limits
+from benchpack._base.errors import BenchError, Problem, bad_input
+from benchpack._base.text import read_text, well_formed
+from benchpack._spec.base import Flaw, KeyPath
+from benchpack._spec.explain import explain
+from benchpack._spec.yaml_reader import Positions, SpelledFloat, parse_yaml
+
+M = TypeVar("M", bound=BaseModel)
+_SHOWN_PROBLEMS = 100
+
+
+class Document:
+    def __init__(
+        self, name: str, data: Any, positions: Positions | Callable[[], Positions] | None = None
+    ) -> None:
+        self.name = name
+        self.data = data
+        self.problems: list[Problem] = []
+        self._positions = positions or {}
+
+    def place(self, path: KeyPath = (), *, key: bool = False) -> str:
+        """file:line:column of the value at `path`, or of the nearest one around it."""
+        if callable(self._positions):
+            self._positions = self._positions()
+        for length in range(len(path), -1, -1):
+            if found := self._positions.get(path[:length]):
+                return "{}:{}:{}".format(self.name, *found[0 if key else 1])
+        return self.name
+
+    def report(self, flaws: Iterable[Flaw], path: KeyPath = (), label: str = "") -> None:
+        for flaw in flaws:
+            self._add(self.place((*path, *flaw.path)), label, flaw)
+
+    def build(self, model: type[M], data: Any, path: KeyPath = (), label: str = "") -> M | None:
+        """`data`, found at `path`, as a model; or None, with its problems collected."""
+        return self.salvage(model, data, path, label, None)[0]
+
+    def salvage(
+        self,
+        model: type[M],
+        data: Any,
+        path: KeyPath,
+        label: str,
+        stand_ins: Mapping[str, Any] | None,
+    ) -> tuple[M | None, set[str]]:
+        """As `build`, but go on without the broken keys, so that later checks still run."""
+        try:
+            return model.model_validate(data), set()
+        except ValidationError as error:
+            explained = explain(error, model, data)
+        for flaw, about_key in explained:
+            self._add(self.place((*path, *flaw.path), key=about_key), label, flaw)
+        broken = {str(flaw.path[0]) for flaw, _ in explained if flaw.path}
+        if stand_ins is not None and isinstance(data, dict):
+            sound = {key: value for key, value in data.items() if key not in broken}
+            with suppress(ValidationError):
+                return model.model_validate({**stand_ins, **sound}), broken
+        return None, broken
+
+    def _add(self, place: str, label: str, flaw: Flaw) -> None:
+        cause = f"{label}: {flaw.cause}" if label else flaw.cause
+        self.problems.append(Problem(place, cause, flaw.fix))
+
+    def parse(self, model: type[M]) -> M:
+        """The whole file as one model, or an error with all its problems."""
+        built = self.build(model, self.data)
+        raise_problems(self)
+        assert built is not None
+        return built
+
+
+def raise_problems(*documents: Document) -> None:
+    problems: list[Problem] = []
+    for document in documents:
+        problems += sorted(dict.fromkeys(document.problems), key=_line_and_column)
+    if len(problems) > _SHOWN_PROBLEMS:
+        more = Problem("", f"and {len(problems) - _SHOWN_PROBLEMS:,} more problems")
+        problems[_SHOWN_PROBLEMS:] = [more]
+    if problems:
+        raise BenchError(*problems)
+
+
+def _line_and_column(problem: Problem) -> list[int]:
+    return [int(part) for part in problem.place.split(":")[-2:] if part.isdecimal()]
+
+
+def display_path(path: Path) -> str:
+    """Relative to the working directory where it lies below it."""
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+def read_document(path: Path) -> Document:
+    """A YAML or JSON file."""
+    name = display_path(path)
+    if path.suffix.lower() == ".json":
+        text = read_text(path, limits.TABLE_BYTES)
+        return Document(name, parse_json(text, name), lambda: _json_positions(text, name))
+    data, positions, problems = parse_yaml(read_text(path), name)
+    document = Document(name, data, positions)
+    document.problems += problems
+    return document
+
+
+def _json_positions(text: str, name: str) -> Positions:
+    if len(text) < 2 * limits.MB:
+        with suppress(BenchError):
+            return parse_yaml(text.replace("\t", " "), name)[1]
+    return {}
+
+
+def parse_json(text: str, name: str, line: int = 1) -> Any:
+    """Strict JSON that starts on `line` of the file `name`."""
+    try:
+        data = _DECODER.decode(text)
+        if "\\ud" in text or "\\uD" in text:
+            data = _DECODER.decode(well_formed(json.dumps(data, ensure_ascii=False)))
+        if text.count("[") + text.count("{") > limits.NESTING:
+            _check_depth([data])
+    except json.JSONDecodeError as error:
+        place = f"{name}:{line + error.lineno - 1}:{error.colno}"
+        fix = "Check the quotes, commas and brackets just before this place."
+        raise bad_input(place, f"not valid JSON: {error.msg}", fix) from None
+    except RecursionError:
+        cause = f"is nested deeper than {limits.NESTING}"
+        raise bad_input(f"{name}:{line}", cause, "Flatten it.") from None
+    except ValueError as error:
+        raise bad_input(f"{name}:{line}", *str(error).split("\n", 1)) from None
+    return data
+
+
+def _check_depth(level: list[Any]) -> None:
+    for _ in range(limits.NESTING + 1):
+        level = [
+            child
+            for parent in level
+            if isinstance(parent, dict | list)
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+        ]
+    if level:
+        raise RecursionError
+
+
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in mapping:
+            raise ValueError(f'"{key}" appears twice in one object\nMerge the two.')
+        mapping[key] = value
+    return mapping
+
+
+def _refuse_constant(word: str) -> None:
+    raise ValueError(f"{word} is not JSON\nWrite a number or null.")
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_without_duplicates,
+    parse_float=SpelledFloat.parse,
+    parse_constant=_refuse_constant,
+)

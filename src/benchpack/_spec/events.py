@@ -1,0 +1,125 @@
+"""The lines of a trial's events.jsonl. Each attempt opens with `start` and closes with `end`."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from benchpack._spec.base import Stored
+from benchpack._spec.case import FaultKind
+from benchpack._spec.messages import Message, Purpose, ToolInfo, Usage
+
+ToolStatus = Literal["ok", "error", "fault", "blocked"]
+# The agent's doing, then not the agent's.
+StopReason = Literal[
+    "answer",
+    "step_limit",
+    "time_limit",
+    "token_limit",
+    "cost_limit",
+    "context_overflow",
+    "agent_crash",
+    "provider_error",
+    "budget",
+    "diverged",
+    "harness_error",
+]
+ERROR_STOPS: frozenset[StopReason] = frozenset(
+    {"provider_error", "budget", "diverged", "harness_error"}
+)
+
+
+class Start(Stored):
+    """Its `system` and `task` are the attempt's messages 0 and 1."""
+
+    event: Literal["start"] = "start"
+    attempt: int
+    time: str
+    system: str
+    task: str
+
+
+class ModelCall(Stored):
+    """A prompt, as what changed since the last one with this purpose, and its reply.
+
+    Messages are numbered as the log brings them: an inline message of `add`, a reply, a tool's
+    result and a user's reply each take the next number.
+    """
+
+    event: Literal["model_call"] = "model_call"
+    step: int = Field(description="The agent's step; for other purposes, the steps so far.")
+    purpose: Purpose
+    model: str
+    keep: int = Field(0, description="How many leading messages the last prompt shares.")
+    add: list[int | Message] = Field([], description="The rest: message numbers, or new messages.")
+    tools: list[ToolInfo] | None = Field(None, description="Given only when they changed.")
+    reply: Message | None = None
+    finish_reason: str | None = None
+    error: str | None = None
+    usage: Usage | None = Field(None, description="Absent when unknown.")
+    cost_usd: float | None = None
+    seconds: float = 0
+    retries: int = 0
+    reused: bool = Field(False, description="Taken from an earlier attempt or run; not paid again.")
+
+
+class Handle(Stored):
+    """A read-only call that fetches a result again."""
+
+    tool: str
+    args: dict[str, JsonValue]
+
+
+class ToolResult(Stored):
+    """One attempt to call a tool, and what the agent got back."""
+
+    event: Literal["tool_call"] = "tool_call"
+    position: int
+    step: int
+    call_id: str
+    tool: str
+    args: dict[str, JsonValue] | None = Field(None, description="Absent when they did not parse.")
+    status: ToolStatus
+    text: str
+    fault: FaultKind | None = None
+    took_effect: bool = Field(
+        False, description="The tool ran to its end, even if a fault followed."
+    )
+    replies_before: int = Field(0, description="Scripted replies seen when the call was decided.")
+    pages: list[str] = Field([], description="Ids of the pages that the result showed.")
+    handle: Handle | None = None
+    exact: bool = Field(False, description="Working evidence, whose exact text matters.")
+    seconds: float = 0
+
+    @property
+    def message(self) -> Message:
+        return Message("tool", self.text, tool_call_id=self.call_id)
+
+
+class Turn(Stored):
+    """The agent spoke to the user, by ending its turn or through ask_user."""
+
+    event: Literal["turn"] = "turn"
+    via: Literal["message", "ask_user"]
+    said: str
+    reply: str | None = None
+    scripted: bool = Field(False, description="The reply came from `user`, not from `otherwise`.")
+
+
+class Note(Stored):
+    """A remark by the runner or harness, such as a summary that failed."""
+
+    event: Literal["note"] = "note"
+    kind: str
+    text: str
+
+
+class End(Stored):
+    event: Literal["end"] = "end"
+    stop_reason: StopReason
+    answer: str
+    error: str | None = None
+    seconds: float
+    metered: bool = Field(True, description="False when the agent's model use was not seen.")
+
+
+Event = Annotated[Start | ModelCall | ToolResult | Turn | Note | End, Field(discriminator="event")]

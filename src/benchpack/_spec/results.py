@@ -1,0 +1,149 @@
+"""A trial's result.json and a bundle's run.json."""
+
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from benchpack._spec.base import Stored
+from benchpack._spec.case import Step
+from benchpack._spec.events import StopReason
+from benchpack._spec.pack import FormatVersion
+
+Verdict = Literal["pass", "fail", "error", "skipped"]
+Outcome = Literal["pass", "fail", "error"]
+
+
+class FieldScore(Stored):
+    """One field of a deliverable: a JSON key, a table's column, a fact."""
+
+    name: str
+    value: float = Field(ge=0, le=1)
+    expected: str = ""
+    actual: str = ""
+
+
+class Score(Stored):
+    """What a scorer says. `value` is absent for the verdicts error and skipped."""
+
+    value: float | None = Field(ge=0, le=1)
+    verdict: Verdict
+    evidence: str = ""
+    fields: list[FieldScore] = []
+    pitfalls: list[str] = Field([], description="Pitfalls whose wrong values the agent's equal.")
+
+
+class ScoreRecord(Score):
+    scorer: str
+    kind: str
+    weight: float
+    rule: bool = Field(False, description="A must_not_do: failing it fails the trial.")
+
+
+class TrialResult(Stored):
+    """result.json: the last attempt. Tokens and cost cover the agent and its summaries."""
+
+    run_id: str
+    arm: str
+    case_id: str
+    repeat: int
+    attempt: int
+    runner: str
+    model: str | None
+    simulated: bool
+    case_group: str
+    capabilities: list[str]
+    outcome: Outcome
+    stop_reason: StopReason
+    reason: str = Field("", description="Why it did not pass, in a line.")
+    delivered: bool
+    score: float | None
+    answer: str
+    steps: int
+    input_tokens: int | None
+    cached_tokens: int | None
+    cache_write_tokens: int | None
+    output_tokens: int | None
+    cost_usd: float | None
+    judge_cost_usd: float | None
+    seconds: float
+    violations: int = Field(description="Blocked calls and broken must_not_do rules.")
+    unfired_faults: list[str] = []
+    scores: list[ScoreRecord]
+
+
+class Rates(Stored):
+    """US dollars per million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cached: float | None = Field(None, ge=0, description="A cache read; `input` if absent.")
+    cache_write: float | None = Field(None, ge=0, description="`input` if absent.")
+
+
+class Price(Rates):
+    above: dict[int, Rates] = Field({}, description="Rates for prompts past this many tokens.")
+
+
+class Arm(Stored):
+    name: str
+    runner: str
+    model: str | None
+    simulated: bool
+    preset: dict[str, JsonValue] = Field(description="The runner preset, with defaults filled in.")
+    preset_folder: str | None = Field(None, description="Where a user's preset file lay.")
+
+
+class PackIdentity(Stored):
+    name: str
+    version: str
+    digest: str
+    folder: str | None = Field(None, description="Set when it ran from a folder, not a registry.")
+    variant: str | None = None
+    vars: dict[str, str] = Field({}, description="Values given on the command line.")
+    synthetic: bool = False
+    files: dict[str, str] = Field({}, description="The SHA-256 of each of its files.")
+
+
+class PlannedCase(Stored):
+    id: str
+    group: str
+    capabilities: tuple[str, ...] = ()
+    digest: str = Field(description="Of all that shapes the case's task, tools and scoring.")
+
+
+class Settings(Stored):
+    repeats: int = 1
+    concurrency: int = 8
+    seed: int = 0
+    api_base: str | None = None
+    client: Literal["auto", "thin", "litellm"] = "auto"
+    judge_model: str | None = None
+    max_cost: float | None = None
+    fail_under: float | None = None
+    script: dict[str, tuple[Step, ...]] | None = None
+    data_dir: str | None = None
+    registry: str | None = None
+    allow_code: bool = False
+    replay: str | None = None
+    dask: str | None = None
+
+
+class RunManifest(Stored):
+    """run.json: all that was decided before the first trial."""
+
+    format: FormatVersion = 1
+    run_id: str
+    created: str
+    pack: PackIdentity
+    data: dict[str, str] = Field(description="Each input's hash; of its rows, if generated.")
+    arms: list[Arm]
+    settings: Settings
+    prices: dict[str, Price | None] = Field(description="By model; null when unknown.")
+    versions: dict[str, str] = Field(description="Of benchpack, Python and the libraries used.")
+    scorer_versions: dict[str, int]
+    rescored_from: str | None = None
+    cases: list[PlannedCase]
+
+    @property
+    def planned(self) -> int:
+        return len(self.arms) * len(self.cases) * self.settings.repeats

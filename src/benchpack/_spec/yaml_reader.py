@@ -1,0 +1,177 @@
+"""YAML 1.2 to plain data, with the place of every key and value.
+
+It is built from the parser's events, so that nesting and alias expansion are bounded
+before they cost anything.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any, Self
+
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import events as ev
+
+from benchpack._base import limits
+from benchpack._base.errors import BenchError, Problem, bad_input
+from benchpack._base.text import well_formed
+from benchpack._spec.base import KeyPath
+
+Position = tuple[int, int]
+Positions = dict[KeyPath, tuple[Position, Position]]  # of the key, and of the value
+
+_WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
+_INTEGER = re.compile(r"[-+]?[0-9]{1,300}")
+_FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+\.?[0-9]*)([eE][-+]?[0-9]{1,2})?")
+_SYNTAX_FIXES = {
+    "'\\t'": "Indent with spaces, not tabs.",
+    "mapping values": 'Quote text that contains ": ", and check the indentation.',
+    "escape": "Use single quotes around text with backslashes.",
+}
+
+
+class _KeepsSpelling:
+    """A number that remembers how it was written, for a field that wants text: 1.10, 007."""
+
+    spelling: str
+
+    @classmethod
+    def parse(cls, spelling: str) -> Self:
+        number = cls(spelling)  # type: ignore[call-arg]
+        number.spelling = spelling
+        return number
+
+    def __str__(self) -> str:
+        return self.spelling
+
+
+class SpelledInt(_KeepsSpelling, int):
+    pass
+
+
+class SpelledFloat(_KeepsSpelling, float):
+    pass
+
+
+def parse_yaml(text: str, name: str) -> tuple[Any, Positions, list[Problem]]:
+    """The data, its positions, and the problems that did not stop the reading."""
+    builder = _Builder(YAML(typ="safe", pure=True).parse(text), name)
+    try:
+        return builder.document(), builder.positions, builder.problems
+    except YAMLError as error:
+        raise BenchError(*builder.problems, _syntax_problem(error, name)) from None
+
+
+def _syntax_problem(error: YAMLError, name: str) -> Problem:
+    mark = getattr(error, "problem_mark", None)
+    cause = getattr(error, "problem", None) or str(error).splitlines()[0]
+    if (context := getattr(error, "context_mark", None)) and mark and context.line != mark.line:
+        cause += f" ({error.context} from line {context.line + 1})"  # type: ignore[attr-defined]
+    fixes = (fix for sign, fix in _SYNTAX_FIXES.items() if sign in cause)
+    fix = next(fixes, "Check the indentation, quotes and brackets here and on the line above.")
+    place = f"{name}:{mark.line + 1}:{mark.column + 1}" if mark else name
+    return Problem(place, f"not valid YAML: {cause}", fix)
+
+
+def _position(event: Any) -> Position:
+    return event.start_mark.line + 1, event.start_mark.column + 1
+
+
+def _scalar(event: Any) -> Any:
+    text = well_formed(event.value)
+    if event.style or str(event.tag).endswith(":str"):
+        return text
+    if text.lower() in _WORDS:
+        return _WORDS[text.lower()]
+    if _INTEGER.fullmatch(text):
+        return SpelledInt.parse(text)
+    return SpelledFloat.parse(text) if len(text) < 200 and _FLOAT.fullmatch(text) else text
+
+
+class _Builder:
+    def __init__(self, events: Iterator[Any], name: str) -> None:
+        self.events = events
+        self.name = name
+        self.positions: Positions = {}
+        self.problems: list[Problem] = []
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.size = 0  # values so far, with aliases expanded
+        self.aliased = 0
+
+    def document(self) -> Any:
+        data = None
+        for event in self.events:
+            if isinstance(event, ev.DocumentStartEvent):
+                first = next(self.events)
+                if data is None:
+                    data = self.value(first, (), _position(first))
+                elif not (isinstance(first, ev.ScalarEvent) and first.value == ""):
+                    raise self.refuse(event, "a second YAML document starts", 'Remove the "---".')
+        return data
+
+    def place(self, event: Any) -> str:
+        return "{}:{}:{}".format(self.name, *_position(event))
+
+    def refuse(self, event: Any, cause: str, fix: str) -> BenchError:
+        return bad_input(self.place(event), cause, fix)
+
+    def value(self, event: Any, path: KeyPath, key_position: Position) -> Any:
+        self.positions[path] = key_position, _position(event)
+        if isinstance(event, ev.AliasEvent):
+            return self.alias(event)
+        if len(path) > limits.NESTING:
+            raise self.refuse(event, f"is nested deeper than {limits.NESTING}", "Flatten it.")
+        if event.tag and not str(event.tag).startswith("tag:yaml.org,2002:"):
+            raise self.refuse(event, f"tags such as {event.tag} are not read", "Quote the text.")
+        before = self.size
+        if isinstance(event, ev.ScalarEvent):
+            value = _scalar(event)
+            self.size += len(event.value) // 100
+        elif isinstance(event, ev.SequenceStartEvent):
+            value = [
+                self.value(item, (*path, index), _position(item))
+                for index, item in enumerate(self.until(ev.SequenceEndEvent))
+            ]
+        else:
+            value = self.mapping(path)
+        self.size += 1
+        if event.anchor:
+            self.anchors[event.anchor] = value, self.size - before
+        return value
+
+    def until(self, end: type) -> Iterator[Any]:
+        while not isinstance(event := next(self.events), end):
+            yield event
+
+    def alias(self, event: Any) -> Any:
+        if event.anchor not in self.anchors:
+            fix = f'Define &{event.anchor} above it, or quote text that starts with "*".'
+            raise self.refuse(event, f"unknown alias *{event.anchor}", fix)
+        value, size = self.anchors[event.anchor]
+        self.size += size
+        self.aliased += size
+        if self.aliased > limits.ALIAS_VALUES:
+            cause = f"aliases expand to more than {limits.ALIAS_VALUES:,} values"
+            raise self.refuse(event, cause, "Use fewer aliases of aliases.")
+        return value
+
+    def mapping(self, path: KeyPath) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for event in self.until(ev.MappingEndEvent):
+            if not isinstance(event, ev.ScalarEvent):
+                fix = 'Quote text that starts with a bracket, as in "{{name}}".'
+                raise self.refuse(event, "a key must be plain text", fix)
+            key = well_formed(event.value)
+            if key in own:
+                line = self.positions[(*path, key)][0][0]
+                cause = f'"{key}" appears twice, on lines {line} and {_position(event)[0]}'
+                self.problems.append(Problem(self.place(event), cause, "Merge the two."))
+            value = self.value(next(self.events), (*path, key), _position(event))
+            if key != "<<" or event.style:
+                own[key] = value
+                continue
+            for source in value if isinstance(value, list) else [value]:
+                if not isinstance(source, dict):
+                    raise self.refuse(event, '"<<" merges mappings only', "Give it a mapping.")
+                merged = source | merged
+        return merged | own
