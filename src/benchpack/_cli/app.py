@@ -1,0 +1,92 @@
+"""The entry point: finds the command, and turns errors into messages and exit codes."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from benchpack._base.errors import BenchError, ExitCode, bad_input
+from benchpack._base.version import __version__
+from benchpack._cli import output
+
+# Each command's function, in the order of `bench --help`. Their modules import little at
+# the top, so that the help stays quick.
+COMMANDS = {
+    "run": "run:run",
+    "resume": "run:resume",
+    "rescore": "run:rescore",
+}
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        output.say(f"benchpack {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version."),
+    ] = False,
+) -> None:
+    """Declare, prove, publish and run benchmarks for LLM agents.
+
+    Try it with no key and no network: bench run nyc-taxi-fleet
+    """
+
+
+def build_app(only: str | None = None) -> typer.Typer:
+    app = typer.Typer(
+        name="bench",
+        callback=_root,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name in [only] if only in COMMANDS else COMMANDS:
+        module, function = COMMANDS[name].split(":")
+        app.command(name)(getattr(import_module(f"benchpack._cli.{module}"), function))
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    as_json = "--json" in arguments
+    try:
+        with output.logging_to_stderr():
+            return _dispatch(arguments, as_json)
+    except BenchError as error:
+        return output.failure(error, as_json)
+    except KeyboardInterrupt:
+        return ExitCode.INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return ExitCode.DONE
+    except OSError as error:
+        fix = "Check the path, its permissions and the free disk space."
+        problem = bad_input(error.filename or "", error.strerror or str(error), fix)
+        return output.failure(problem, as_json)
+
+
+def _dispatch(arguments: list[str], as_json: bool) -> int:
+    command = typer.main.get_command(build_app(arguments[0] if arguments else None))
+    try:
+        code = command.main(arguments, prog_name="bench", standalone_mode=False)
+    except typer.Abort:
+        return ExitCode.INTERRUPTED
+    except typer.TyperException as usage:
+        if as_json:
+            raise bad_input("", usage.format_message(), "See: bench --help") from None
+        usage.show()  # type: ignore[attr-defined]
+        return ExitCode.BAD_INPUT
+    return int(code or ExitCode.DONE)

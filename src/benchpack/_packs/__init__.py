@@ -1,0 +1,1 @@
+"""Loads a pack: its files, with every tool, scorer and reference resolved."""

@@ -1,0 +1,56 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support.model_server import ModelServer
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+_SHARED_DATA = os.environ.get("BENCH_TEST_DATA") and Path(os.environ["BENCH_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_home(tmp_path_factory):
+    """No test sees the user's cache, configuration or keys."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BENCH_HOME", str(tmp_path_factory.mktemp("home")))
+        for name in list(os.environ):
+            if name.startswith(("BENCH_REGISTRY", "OPENAI_")) or name.endswith("_API_KEY"):
+                patch.delenv(name)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not _SHARED_DATA or not _SHARED_DATA.is_dir():
+        pytest.skip("BENCH_TEST_DATA does not name the folder of public test data")
+    return _SHARED_DATA
+
+
+@pytest.fixture
+def serve_model():
+    """Start an OpenAI-compatible server on loopback whose replies a function decides."""
+    servers = []
+
+    def start(respond):
+        servers.append(ModelServer(respond))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
