@@ -1,0 +1,43 @@
+import asyncio
+
+import pytest
+
+from benchpack._sql import SqlPool
+
+
+@pytest.fixture(scope="module")
+def wait():
+    with asyncio.Runner() as runner:
+        yield runner.run
+
+
+@pytest.fixture(scope="module")
+def pool(wait, tmp_path_factory):
+    """One worker, so that sessions share it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BENCH_HOME", str(tmp_path_factory.mktemp("home")))
+        pool = SqlPool(max_workers=1)
+        yield pool
+        wait(pool.close())
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "workspace"
+    (folder / "data").mkdir(parents=True)
+    (folder / "data/orders.csv").write_text("id,total\n1,10.5\n2,20\n")
+    (folder / "notes.csv").write_text("note\nkeep\n")
+    return folder
+
+
+@pytest.fixture
+def session(pool, wait, folder):
+    setup = "CREATE TABLE orders AS FROM 'data/orders.csv'"
+    session = pool.session(folder, ["data/orders.csv", "notes.csv"], setup=setup)
+    yield session
+    wait(session.close())
+
+
+@pytest.fixture
+def rows(session, wait):
+    return lambda sql, *parameters, **limits: wait(session.run(sql, *parameters, **limits)).rows
