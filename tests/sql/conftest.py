@@ -12,13 +12,11 @@ def wait():
 
 
 @pytest.fixture(scope="module")
-def pool(wait, tmp_path_factory):
+def pool(wait):
     """One worker, so that sessions share it."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("BENCH_HOME", str(tmp_path_factory.mktemp("home")))
-        pool = SqlPool(max_workers=1)
-        yield pool
-        wait(pool.close())
+    pool = SqlPool(max_workers=1)
+    yield pool
+    wait(pool.close())
 
 
 @pytest.fixture

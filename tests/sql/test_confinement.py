@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchpack._sql import SqlError
@@ -85,12 +85,7 @@ def test_ordinary_sql_is_allowed(rows, sql):
     assert rows(sql)
 
 
-@settings(
-    max_examples=150,
-    derandomize=True,
-    deadline=None,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
+@settings(max_examples=150)
 @given(
     frame=st.sampled_from(
         ["{}", "EXPLAIN ANALYZE {}", "WITH c AS ({}) SELECT 1", "FROM orders;{}"]

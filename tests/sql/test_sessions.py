@@ -92,6 +92,15 @@ def test_a_later_session_in_the_same_folder_starts_clean(pool, wait, folder):
         wait(second.run("SELECT d()"))
 
 
+def test_closing_a_session_keeps_its_worker(pool, wait, folder, rows):
+    rows("CREATE TABLE luck AS SELECT random() AS r")
+    before = rows("FROM luck")  # a replay after the worker's death would draw again
+    other = pool.session(folder)
+    wait(other.run("SELECT 1"))
+    wait(other.close())
+    assert rows("FROM luck") == before
+
+
 def test_sessions_that_share_a_worker_keep_their_own_folder_and_tables(pool, wait, tmp_path):
     async def play(number):
         folder = tmp_path / str(number)

@@ -1,11 +1,10 @@
-"""One session's database, inside a worker."""
+"""One session's database, inside a worker whose working directory is the session's folder."""
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import duckdb
 
@@ -36,10 +35,10 @@ class Database:
         self._frozen = False
         self._in_transaction = False
         self._setup_views: list[tuple[str, str]] = []
-        self._inputs = {path: self._fingerprint(path) for path in inputs}
+        self._inputs = {path: _fingerprint(path) for path in map(Path, inputs)}
 
     def set_up(self, sql: str) -> None:
-        self.run(sql, None, 0, every=False)
+        self.run(sql)
         self.journal.clear()
         if "view" in sql.lower():
             self._setup_views = self.connection.execute(_RELATIONS.format("view")).fetchall()
@@ -55,25 +54,42 @@ class Database:
         self._frozen = True
 
     def replay(self, entry: Message) -> None:
-        self.run(entry["sql"], entry["parameters"], 0, every=False)
+        self.run(entry["sql"], entry["parameters"])
         self.journal.clear()
 
     def run(
-        self, sql: str, parameters: Message | None, max_rows: int, *, every: bool
+        self,
+        sql: str,
+        parameters: Message | None = None,
+        max_rows: int = 0,
+        *,
+        every: bool = False,
+        atomic: bool = False,
     ) -> list[Message]:
         statements = self._admit(sql)
-        results = []
         began_outside = not self._in_transaction
+        wrap = atomic and began_outside and len(statements) > 1
+        wrap = wrap and not any(statement.controls_transaction for statement in statements)
+        reader = values.Reader(max_rows)
+        done = 0
         try:
+            if wrap:
+                self.run("BEGIN")
             for statement in statements:
                 wanted = every or statement is statements[-1]
-                result = self._execute(statement, parameters or {}, max_rows if wanted else None)
-                results += [result] if result else []
-        except (SqlError, duckdb.Error):
+                self._execute(statement, parameters or {}, reader if wanted else None)
+                done += 1
+            if wrap:
+                self.run("COMMIT")
+        except Exception as error:
             if self._in_transaction and (began_outside or self._aborted()):
                 self._roll_back()
+                error.add_note("The transaction was rolled back.")
+            elif done:
+                error.add_note(f"This was statement {done + 1}; those before it have run.")
             raise
-        return results
+        changed = any(statement.changes or statement.targets for statement in statements)
+        return [result | {"changed": changed} for result in reader.results]
 
     def check(self, sql: str) -> None:
         """Bind each statement. Definitions run, for those after them, and are rolled back."""
@@ -86,7 +102,7 @@ class Database:
                 self._bind(statement, own_transaction and statement is not statements[-1])
         finally:
             if own_transaction:
-                self._undo(self.connection.rollback)
+                self._undo()
             elif self._aborted():
                 self._roll_back()
 
@@ -96,7 +112,11 @@ class Database:
         relations = self.connection.execute(_RELATIONS.format("table")).fetchall()
         with self._staging() as staging:
             for schema, name in relations:
-                self._write_parquet(schema, name, staging)
+                try:
+                    self._write_parquet(schema, name, staging)
+                except duckdb.Error:  # a type that Parquet does not have
+                    self._watch.raise_if_stopped()
+                    self._write_parquet(schema, name, staging, "COLUMNS(*)::VARCHAR")
             for schema, name in self._setup_views:
                 with suppress(duckdb.CatalogException, duckdb.BinderException):  # since dropped
                     self._write_parquet(schema, name, staging)
@@ -105,11 +125,11 @@ class Database:
                 shutil.move(file, folder / file.name)
 
     def changed_inputs(self) -> list[str]:
-        return [path for path, before in self._inputs.items() if self._fingerprint(path) != before]
+        return [str(path) for path, before in self._inputs.items() if _fingerprint(path) != before]
 
     def explain(self, error: Exception) -> str:
         """The error's text, without the paths of this machine."""
-        text = str(error)
+        text = self._watch.reason or str(error)
         for folder, shown in ((self.engine.spill, "<spill>"), (self.engine.folder, ".")):
             text = text.replace(str(folder), shown)
         for parent in (*self.engine.folder.parents[:-2], *self.engine.spill.parents[:-2]):
@@ -118,7 +138,7 @@ class Database:
             text = text.partition("\n")[0] + "\nSelect fewer rows or columns, or use a view."
         elif isinstance(error, duckdb.PermissionException):
             text += "\nOnly files in the workspace can be used, by relative path."
-        return clip(text, _ERROR_CHARS)
+        return "\n".join([clip(text, _ERROR_CHARS), *getattr(error, "__notes__", ())])
 
     def _admit(self, sql: str) -> list[Statement]:
         statements = guard.admit(self.connection, sql)
@@ -144,25 +164,26 @@ class Database:
         return file
 
     def _execute(
-        self, statement: Statement, parameters: Message, max_rows: int | None
-    ) -> Message | None:
+        self, statement: Statement, parameters: Message, reader: values.Reader | None
+    ) -> None:
         bound = _bound(statement, parameters)
+        has_effect = statement.changes or bool(statement.targets)
         self._watch.raise_if_stopped()
         with self._watch.writing([self._file(target) for target in statement.targets]):
             self.connection.execute(statement.sql, bound)
             try:
-                result = None if max_rows is None else values.fetch(self.connection, max_rows)
-            except SqlError:
-                self._finish(statement, bound)
+                if reader:
+                    reader.read(self.connection)
+            except SqlError:  # only the showing failed
+                self._finish(statement, bound, to_the_end=has_effect)
                 raise
-            if statement.changes or statement.targets or result is None:
-                self._finish(statement, bound)
-            elif result["more"]:
-                self.connection.abort()
-        return result
+            self._finish(statement, bound, to_the_end=has_effect or not reader)
 
-    def _finish(self, statement: Statement, bound: Message) -> None:
-        self.connection.complete()
+    def _finish(self, statement: Statement, bound: Message, *, to_the_end: bool) -> None:
+        if to_the_end:
+            self.connection.complete()
+        else:
+            self.connection.abort()
         if statement.controls_transaction and not statement.explained:
             self._in_transaction = statement.verb in ("begin", "start")
         if statement.changes:
@@ -190,16 +211,16 @@ class Database:
         return False
 
     def _roll_back(self) -> None:
-        self._undo(self.connection.rollback)
+        self._undo()
         self._in_transaction = False
         self.journal.append({"sql": "ROLLBACK", "parameters": None})
 
-    def _undo(self, rollback: Callable[[], Any]) -> None:
+    def _undo(self) -> None:
         with self._watch.shielded(), suppress(duckdb.TransactionException):
-            rollback()
+            self.connection.rollback()
 
-    def _write_parquet(self, schema: str, name: str, folder: Path) -> None:
-        source = f"memory.{identifier(schema)}.{identifier(name)}"
+    def _write_parquet(self, schema: str, name: str, folder: Path, columns: str = "*") -> None:
+        source = f"(SELECT {columns} FROM memory.{identifier(schema)}.{identifier(name)})"
         target = literal(str(folder / table_file(schema, name)))
         self.connection.execute(f"COPY {source} TO {target} (FORMAT parquet)")
 
@@ -213,12 +234,13 @@ class Database:
         finally:
             shutil.rmtree(staging, ignore_errors=True)
 
-    def _fingerprint(self, path: str) -> tuple[int, int, int] | None:
-        try:
-            status = (self.engine.folder / path).stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_size, status.st_mtime_ns
+
+def _fingerprint(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def _bound(statement: Statement, parameters: Message) -> Message:

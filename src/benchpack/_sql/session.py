@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,6 +32,7 @@ class Rows:
     columns: list[str]
     rows: "list[list[JsonValue]]"
     more: bool  # rows were left out, past `max_rows` or the size of one result
+    changed: bool = field(default=False, compare=False)  # the call may have written something
 
 
 class SqlSession:
@@ -60,6 +61,12 @@ class SqlSession:
         self._worker: WorkerProcess | None = None
         self._number = 0
         self._opened = False
+        self._closed = False
+
+    @property
+    def as_set_up(self) -> bool:
+        """Whether the database is what its setup makes every time."""
+        return not self._journal and not self._volatile
 
     async def run(
         self,
@@ -68,12 +75,12 @@ class SqlSession:
         *,
         seconds: float = 20,
         max_rows: int = 100_000,
-        max_file_bytes: int = FILE_BYTES,
+        atomic: bool = False,
     ) -> Rows:
-        """Run the statements in order, and give the rows of the last."""
-        request = {"do": "run", "sql": _sendable(sql), "max_rows": max_rows, "every": False}
-        request |= {"parameters": dict(parameters or {}), "max_file_bytes": max_file_bytes}
-        return (await self._call(request, seconds))[-1]
+        """Run the statements in order, all or none if `atomic`, and give the rows of the last."""
+        arguments = {"sql": _sendable(sql), "max_rows": max_rows, "atomic": atomic}
+        arguments["parameters"] = dict(parameters or {})
+        return (await self._call({"do": "run", "arguments": arguments}, seconds))[-1]
 
     async def run_all(
         self,
@@ -84,8 +91,8 @@ class SqlSession:
         max_file_bytes: int = FILE_BYTES,
     ) -> list[Rows]:
         """Run the statements in order, and give the rows of each."""
-        request = {"do": "run", "sql": _sendable(sql), "max_rows": max_rows, "every": True}
-        request |= {"parameters": None, "max_file_bytes": max_file_bytes}
+        arguments = {"sql": _sendable(sql), "max_rows": max_rows, "every": True}
+        request = {"do": "run", "arguments": arguments, "max_file_bytes": max_file_bytes}
         return await self._call(request, seconds)
 
     async def check(self, sql: str, *, seconds: float = 20) -> None:
@@ -97,9 +104,11 @@ class SqlSession:
         await self._call({"do": "dump", "to": str(folder.absolute())}, SETUP_SECONDS)
 
     async def close(self) -> None:
-        worker = self._worker
-        self._leave()
-        self._journal = []
+        """Wait for the calls under way, then free the database."""
+        async with self._turn:
+            worker = self._worker
+            self._leave()
+            self._closed = True
         # A busy worker learns of it with its next request.
         if worker and worker.alive and not worker.turn.locked():
             async with worker.turn:
@@ -121,6 +130,8 @@ class SqlSession:
 
     @asynccontextmanager
     async def _worker_turn(self) -> AsyncIterator[WorkerProcess]:
+        if self._closed:
+            raise RuntimeError("The SQL session is closed.")
         while True:
             if self._worker is None or not self._worker.alive:
                 self._leave()

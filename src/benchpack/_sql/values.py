@@ -15,50 +15,59 @@ _BATCH = 64
 _BYTES_PER_VALUE = 8
 
 
-def fetch(connection: duckdb.DuckDBPyConnection, max_rows: int) -> Message:
-    """The fields of `Rows`, from the statement that just ran."""
-    description = connection.description or []
-    singles = [index for index, column in enumerate(description) if column[1].id == "float"]
-    meter = _Meter()
-    rows: list[list[Any]] = []
-    result = {"columns": [column[0] for column in description], "rows": rows, "more": True}
-    while batch := connection.fetchmany(min(_BATCH, max_rows + 1 - len(rows))):
-        for raw in batch:
-            if len(rows) == max_rows:
-                return result
-            row = [meter.plain(value) for value in raw]
-            if meter.size > RESULT_BYTES:
-                if rows:
-                    return result
-                raise SqlError(
-                    f"One row of the result is larger than {RESULT_BYTES // MB} MB. "
-                    "Select less of it, for example with left(text, 1000) or len(list)."
-                )
-            for index in singles:
-                row[index] = _shortest_single(row[index])
-            rows.append(row)
-    return result | {"more": False}
+class Reader:
+    """Collects one call's results, each with the fields of `Rows`."""
 
+    def __init__(self, max_rows: int) -> None:
+        self.results: list[Message] = []
+        self._max_rows = max_rows
+        self._size = 0
 
-class _Meter:
-    def __init__(self) -> None:
-        self.size = 0
+    def read(self, connection: duckdb.DuckDBPyConnection) -> None:
+        description = connection.description or []
+        singles = [index for index, column in enumerate(description) if column[1].id == "float"]
+        rows: list[list[Any]] = []
+        columns = [column[0] for column in description]
+        self.results.append({"columns": columns, "rows": rows, "more": True})
+        while batch := _fetch(connection, min(_BATCH, self._max_rows + 1 - len(rows))):
+            for raw in batch:
+                if len(rows) == self._max_rows:
+                    return
+                row = [self._plain(value) for value in raw]
+                if self._size > RESULT_BYTES:
+                    if rows:
+                        return
+                    raise SqlError(
+                        f"The result is larger than {RESULT_BYTES // MB} MB. "
+                        "Select less of it, for example with left(text, 1000) or len(list)."
+                    )
+                for index in singles:
+                    row[index] = _shortest_single(row[index])
+                rows.append(row)
+        self.results[-1]["more"] = False
 
-    def plain(self, value: Any) -> Any:
-        self.size += _BYTES_PER_VALUE
-        if value is None or isinstance(value, int) or self.size > RESULT_BYTES:
+    def _plain(self, value: Any) -> Any:
+        self._size += _BYTES_PER_VALUE
+        if value is None or isinstance(value, int) or self._size > RESULT_BYTES:
             return value
         if isinstance(value, float):
             return value if math.isfinite(value) else str(value).replace("nan", "NaN")
         if isinstance(value, Decimal):
             return int(value) if value.as_tuple().exponent == 0 else float(value)
         if isinstance(value, list | tuple):
-            return [self.plain(item) for item in value]
+            return [self._plain(item) for item in value]
         if isinstance(value, dict):
-            return {str(self.plain(key)): self.plain(item) for key, item in value.items()}
+            return {str(self._plain(key)): self._plain(item) for key, item in value.items()}
         text = _text(value)
-        self.size += len(text)
+        self._size += len(text)
         return text
+
+
+def _fetch(connection: duckdb.DuckDBPyConnection, count: int) -> list[tuple[Any, ...]]:
+    try:
+        return connection.fetchmany(count)
+    except (ArithmeticError, ValueError, TypeError, LookupError) as error:
+        raise SqlError(f"A value cannot be shown ({error}). Cast it to VARCHAR.") from None
 
 
 def _text(value: object) -> str:

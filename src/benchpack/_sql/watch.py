@@ -87,6 +87,7 @@ class Watch:
             if self._too_big():
                 self._unfinished += files
                 raise SqlError(self._too_big())
+            self._max_file_bytes -= sum(file.stat().st_size for file in files if file.exists())
         except BaseException:
             self._discard()
             raise

@@ -76,13 +76,13 @@ class Worker:
         for closed in request["closed"]:
             self._close(closed)
         if request["do"] == "close":
-            return {}
+            return {"results": []}
         session = request["session"]
         self._make_room(session)
         if request["do"] == "open":
-            self._databases[session] = Database(
-                self._engine(request["folder"]), request["inputs"], self._watch
-            )
+            engine = self._engine(request["folder"])
+            os.chdir(engine.folder)
+            self._databases[session] = Database(engine, request["inputs"], self._watch)
         database = self._databases[session]
         os.chdir(database.engine.folder)
         started = time.monotonic()
@@ -102,9 +102,8 @@ class Worker:
                 return {"results": _perform(database, request)}
         except (duckdb.FatalException, duckdb.InternalException) as error:
             return {"error": database.explain(error).partition("\n")[0], "dying": True}
-        # Python raises the last few for values that it cannot hold, such as a huge interval.
-        except (SqlError, duckdb.Error, ArithmeticError, ValueError, RecursionError) as error:
-            return {"error": self._watch.reason or database.explain(error)}
+        except (SqlError, duckdb.Error, UnicodeError, RecursionError) as error:
+            return {"error": database.explain(error)}
 
     def _engine(self, folder: str | None) -> Engine:
         for engine in reversed(self._spares):
@@ -135,8 +134,7 @@ class Worker:
 def _perform(database: Database, request: Message) -> list[Message]:
     match request["do"]:
         case "run":
-            sql, parameters = request["sql"], request["parameters"]
-            return database.run(sql, parameters, request["max_rows"], every=request["every"])
+            return database.run(**request["arguments"])
         case "check":
             database.check(request["sql"])
         case "dump":
