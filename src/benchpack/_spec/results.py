@@ -7,6 +7,7 @@ from pydantic import Field, JsonValue
 from benchpack._spec.base import Stored
 from benchpack._spec.case import Step
 from benchpack._spec.events import StopReason
+from benchpack._spec.messages import Usage
 from benchpack._spec.pack import FormatVersion
 
 Verdict = Literal["pass", "fail", "error", "skipped"]
@@ -83,6 +84,17 @@ class Rates(Stored):
 class Price(Rates):
     above: dict[int, Rates] = Field({}, description="Rates for prompts past this many tokens.")
 
+    def cost(self, usage: Usage) -> float:
+        passed = [size for size in self.above if usage.input_tokens > size]
+        rates = self.above[max(passed)] if passed else self
+        fresh = max(0, usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens)
+        read = rates.input if rates.cached is None else rates.cached
+        written = rates.input if rates.cache_write is None else rates.cache_write
+        prompt = fresh * rates.input + usage.cached_tokens * read
+        return (
+            prompt + usage.cache_write_tokens * written + usage.output_tokens * rates.output
+        ) / 1e6
+
 
 class Arm(Stored):
     name: str
@@ -112,14 +124,16 @@ class PlannedCase(Stored):
 
 
 class Settings(Stored):
-    repeats: int = 1
-    concurrency: int = 8
+    repeats: int = Field(1, ge=1, le=100_000)
+    concurrency: int = Field(8, ge=1, le=10_000)
     seed: int = 0
     api_base: str | None = None
     client: Literal["auto", "thin", "litellm"] = "auto"
     judge_model: str | None = None
-    max_cost: float | None = None
-    fail_under: float | None = None
+    judge_api_base: str | None = None
+    request_timeout: float = Field(600, gt=0)
+    max_cost: float | None = Field(None, ge=0)
+    fail_under: float | None = Field(None, ge=0, le=1)
     script: dict[str, tuple[Step, ...]] | None = None
     data_dir: str | None = None
     registry: str | None = None

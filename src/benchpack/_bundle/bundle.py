@@ -1,0 +1,193 @@
+"""A run's folder, finished or not."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import ValidationError
+
+from benchpack._base.errors import BenchError, Problem, bad_input, did_you_mean
+from benchpack._base.files import write_atomic
+from benchpack._base.progress import log
+from benchpack._bundle import layout
+from benchpack._bundle.layout import TABLES, TableName, TrialKey
+from benchpack._bundle.log import read_attempts
+from benchpack._bundle.tables import Row, rows_of, write_tables
+from benchpack._spec.events import Event
+from benchpack._spec.results import RunManifest, TrialResult
+from benchpack._spec.trial import Trial
+
+if TYPE_CHECKING:
+    import pyarrow
+
+
+class Bundle:
+    """The results of one run. Get one from `run` or `open_bundle`."""
+
+    def __init__(self, path: Path, manifest: RunManifest) -> None:
+        self.path = path
+        self.manifest = manifest
+
+    def __repr__(self) -> str:
+        return f"<Bundle {self.path}>"
+
+    @property
+    def stopped(self) -> str | None:
+        """Why the run stopped before its end, with the fix."""
+        path = self.path / layout.STOPPED
+        return path.read_text("utf-8", "replace") if path.exists() else None
+
+    def results(self) -> Iterator[TrialResult]:
+        """The last attempt of each finished trial."""
+        for key in planned_trials(self.manifest):
+            if result := _readable_result(key.folder(self.path)):
+                yield result
+
+    def trial(self, case: str, arm: str | None = None, repeat: int = 1) -> Trial:
+        """The events and files of a trial's last attempt; by default, under the first arm."""
+        arms = [each.name for each in self.manifest.arms]
+        folder = TrialKey(arm or arms[0], case, repeat).folder(self.path)
+        if attempts := read_attempts(folder):
+            return Trial(attempts[-1], folder)
+        if arm and arm not in arms:
+            raise bad_input(self.path, f'has no arm "{arm}"', did_you_mean(arm, arms, "Its arms"))
+        cases = [each.id for each in self.manifest.cases]
+        if case not in cases:
+            raise bad_input(self.path, f'has no case "{case}"', did_you_mean(case, cases, "Cases"))
+        fix = f"Its repeats are 1 to {self.manifest.settings.repeats}; `bench resume` finishes it."
+        raise bad_input(self.path, f'has no log for repeat {repeat} of "{case}"', fix)
+
+    def table(self, name: TableName) -> "pyarrow.Table":
+        """One of trials, scores, model_calls and tool_calls."""
+        import pyarrow.parquet as pq
+
+        if name not in TABLES:
+            raise bad_input(self.path, f'has no table "{name}"', did_you_mean(name, TABLES))
+        with pq.ParquetFile(self.table_path(name)) as file:
+            return file.read()
+
+    def table_path(self, name: TableName) -> Path:
+        """The table's Parquet file, rebuilt from trials/ if it is missing or cut short."""
+        return self._tables_folder / f"{name}.parquet"
+
+    @cached_property
+    def _tables_folder(self) -> Path:
+        if all(_is_parquet(self.path / f"{name}.parquet") for name in TABLES):
+            return self.path
+        with suppress(BenchError, OSError), locked(self.path):
+            rebuild_tables(self)
+            return self.path
+        # Still running, or read-only: these tables are for this reader alone.
+        self._scratch = tempfile.TemporaryDirectory(prefix="benchpack-")
+        write_tables(Path(self._scratch.name), _rows(self))
+        return Path(self._scratch.name)
+
+
+def open_bundle(path: str | Path) -> Bundle:
+    """Open a run's folder. "latest" is the newest under ./runs."""
+    folder = Path(path)
+    if str(path) == "latest" and not folder.exists():
+        folder = _latest()
+    folder = folder.parent if folder.name == layout.MANIFEST else folder
+    file = folder / layout.MANIFEST
+    if not file.is_file():
+        cause = f"is not a bundle: it has no {file.name}" if folder.exists() else "no such bundle"
+        raise bad_input(folder, cause, "Name a folder that `bench run` wrote; see `bench runs`.")
+    try:
+        return Bundle(folder, RunManifest.model_validate_json(file.read_bytes()))
+    except ValidationError as error:
+        first = error.errors()[0]
+        if first["loc"] == ("format",) and first["type"] == "value_error":
+            raise bad_input(file, *str(first["ctx"]["error"]).split("\n")) from None
+        cause = f"is damaged: {'.'.join(map(str, first['loc']))} {first['msg']}"
+        raise bad_input(file, cause.replace(":  ", ": "), "Restore it from a copy.") from None
+
+
+def bundles_in(runs: Path) -> list[Bundle]:
+    """The readable bundles at or below a folder, oldest first."""
+    found = []
+    folders = [runs] if runs.is_dir() else []
+    for folder in folders:
+        if not (folder / layout.MANIFEST).exists():
+            folders += sorted(p for p in folder.iterdir() if p.is_dir() and not p.is_symlink())
+            continue
+        try:
+            found.append(open_bundle(folder))
+        except BenchError as error:
+            log.warning("left out: %s", error)
+    return sorted(found, key=lambda bundle: bundle.manifest.created)
+
+
+def _latest() -> Path:
+    if found := bundles_in(layout.RUNS):
+        return found[-1].path
+    raise bad_input("latest", "there is no bundle under ./runs", "Start with: bench run PACK")
+
+
+def planned_trials(manifest: RunManifest) -> Iterator[TrialKey]:
+    """Arms take turns, so that a run that stops early leaves them comparable."""
+    for repeat in range(1, manifest.settings.repeats + 1):
+        for case in manifest.cases:
+            for arm in manifest.arms:
+                yield TrialKey(arm.name, case.id, repeat)
+
+
+def read_result(folder: Path) -> TrialResult | None:
+    path = folder / layout.RESULT
+    try:
+        return TrialResult.model_validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except ValidationError:
+        raise bad_input(path, "is damaged", "`bench resume` makes it again.") from None
+
+
+def _readable_result(folder: Path) -> TrialResult | None:
+    try:
+        return read_result(folder)
+    except BenchError as error:
+        log.warning("%s", error)
+        return None
+
+
+def write_manifest(folder: Path, manifest: RunManifest) -> None:
+    write_atomic(folder / layout.MANIFEST, manifest.model_dump_json(indent=1) + "\n")
+
+
+def rebuild_tables(bundle: Bundle) -> None:
+    write_tables(bundle.path, _rows(bundle))
+
+
+def _rows(bundle: Bundle) -> Iterator[tuple[TableName, Row]]:
+    for key in planned_trials(bundle.manifest):
+        folder = key.folder(bundle.path)
+        attempts: list[list[Event]] = []
+        try:
+            attempts = read_attempts(folder)
+        except BenchError as error:
+            log.warning("%s", error)
+        yield from rows_of(bundle.manifest.run_id, key, _readable_result(folder), attempts)
+
+
+def _is_parquet(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        file.seek(-4, 2)
+        return file.read() == b"PAR1"
+    return False
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Hold a bundle for writing. The system releases it if the process dies."""
+    from filelock import FileLock, Timeout
+
+    try:
+        held = FileLock(folder / layout.LOCK, timeout=0, thread_local=False).acquire()
+    except Timeout:
+        problem = Problem(str(folder), "is in use by another run", "Wait for it, or stop it first.")
+        raise BenchError(problem) from None
+    with held:
+        yield

@@ -1,0 +1,87 @@
+"""A trial's events.jsonl: appended to, never rewritten."""
+
+import os
+from collections import deque
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from benchpack._base.errors import bad_input
+from benchpack._bundle.layout import EVENTS
+from benchpack._spec.events import Event, Start
+
+_VARIES = {"seconds", "time", "retries", "reused", "cost_usd"}
+
+
+class Diverged(Exception):
+    """Played again, an attempt did something other than what its log says."""
+
+
+class TrialLog:
+    """One attempt's events. With `logged`, those are checked in place of being written again."""
+
+    def __init__(self, folder: Path | None, logged: Sequence[Event] = ()) -> None:
+        self.events: list[Event] = []
+        self.awaited = deque(logged)
+        self._folder = folder
+        self._unwritten: list[Event] = []
+        self._opened = False
+
+    def append(self, event: Event) -> None:
+        if self.awaited:
+            logged = self.awaited.popleft()
+            if event.model_dump(exclude=_VARIES) != logged.model_dump(exclude=_VARIES):
+                raise Diverged
+            event = logged
+        else:
+            self._unwritten.append(event)
+        self.events.append(event)
+
+    def flush(self) -> None:
+        """Hand the new events to the system, after which they outlive this process."""
+        if not self._folder or not self._unwritten:
+            return
+        lines = b"".join(map(_line, self._unwritten))
+        if not self._opened:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        # No descriptor is held between flushes, so concurrency is not bound by the file limit.
+        with (self._folder / EVENTS).open("ab+") as file:
+            if not self._opened and file.tell():
+                file.seek(0, os.SEEK_SET)
+                file.truncate(file.read().rfind(b"\n") + 1)  # a line torn by a kill
+            self._opened = False  # a write that fails may tear one too
+            file.write(lines)
+        self._opened = True
+        self._unwritten.clear()
+
+
+def _line(event: Event) -> bytes:
+    fields = event.__pydantic_serializer__.to_json(event, exclude_defaults=True)
+    return b'{"event":"%b",%b\n' % (event.event.encode(), fields[1:])
+
+
+@cache
+def _reader() -> TypeAdapter[Event]:
+    return TypeAdapter(Event)
+
+
+def read_attempts(folder: Path) -> list[list[Event]]:
+    """Each attempt's events. Only an unterminated last line is dropped."""
+    path = folder / EVENTS
+    try:
+        lines = path.read_bytes().split(b"\n")[:-1]
+    except FileNotFoundError:
+        return []
+    attempts: list[list[Event]] = []
+    for number, line in enumerate(lines, 1):
+        try:
+            event = _reader().validate_json(line)
+            if isinstance(event, Start):
+                attempts.append([])
+            attempts[-1].append(event)
+        except (ValidationError, IndexError):
+            fix = "Restore the file, or delete this trial's folder and run `bench resume`."
+            raise bad_input(f"{path}:{number}", "this line of the log is damaged", fix) from None
+    return attempts

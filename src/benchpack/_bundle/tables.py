@@ -1,0 +1,111 @@
+"""The four Parquet tables, built from trials/ in batches so that memory stays flat."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_json
+
+from benchpack._base.files import replacing
+from benchpack._bundle.layout import TABLES, TableName, TrialKey
+from benchpack._spec.events import Event, ModelCall, Start, ToolResult
+from benchpack._spec.results import TrialResult
+
+Row = dict[str, Any]
+_BATCH_ROWS = 2000
+_TOKENS = ("input_tokens", "cached_tokens", "cache_write_tokens", "output_tokens")
+
+
+def _columns(**names_by_type: str) -> dict[str, str]:
+    key = dict.fromkeys(("run_id", "arm", "case_id"), "text") | {"repeat": "int", "attempt": "int"}
+    return key | {name: kind for kind, names in names_by_type.items() for name in names.split()}
+
+
+COLUMNS: dict[TableName, dict[str, str]] = {
+    "trials": _columns(
+        text="runner model case_group outcome stop_reason reason answer",
+        bool="simulated delivered",
+        int="steps violations " + " ".join(_TOKENS),
+        float="score cost_usd judge_cost_usd seconds",
+        texts="capabilities unfired_faults",
+    ),
+    "scores": _columns(
+        text="scorer kind verdict evidence",
+        float="value weight",
+        bool="rule",
+        texts="pitfalls",
+        fields="fields",
+    ),
+    "model_calls": _columns(
+        text="model purpose finish_reason error",
+        int="step retries " + " ".join(_TOKENS),
+        float="cost_usd seconds",
+        bool="reused",
+    ),
+    "tool_calls": _columns(
+        int="position step",
+        text="tool status fault args",
+        float="seconds",
+    ),
+}
+
+
+def rows_of(
+    run_id: str, key: TrialKey, result: TrialResult | None, attempts: list[list[Event]]
+) -> Iterator[tuple[TableName, Row]]:
+    """A trial's rows. Keys beyond a table's columns are left out when it is written."""
+    where: Row = {"run_id": run_id, **key._asdict()}
+    if result:
+        row = result.model_dump()
+        yield "trials", row
+        yield from (("scores", {**where, "attempt": result.attempt, **s}) for s in row["scores"])
+    for events in attempts:
+        for event in events:
+            if isinstance(event, Start):
+                where["attempt"] = event.attempt
+            elif isinstance(event, ModelCall):
+                tokens = {name: getattr(event.usage, name, None) for name in _TOKENS}
+                paid = 0.0 if event.reused else event.cost_usd
+                yield "model_calls", {**where, **vars(event), **tokens, "cost_usd": paid}
+            elif isinstance(event, ToolResult):
+                args = None if event.args is None else to_json(event.args).decode()
+                yield "tool_calls", {**where, **vars(event), "args": args}
+
+
+def write_tables(folder: Path, rows: Iterable[tuple[TableName, Row]]) -> None:
+    with ExitStack() as stack:
+        tables = {name: _Table(stack, folder / f"{name}.parquet", name) for name in TABLES}
+        for name, row in rows:
+            tables[name].add(row)
+        for table in tables.values():
+            table.flush()
+
+
+class _Table:
+    def __init__(self, stack: ExitStack, path: Path, name: TableName) -> None:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        text = pa.string()
+        field = pa.struct({"name": text, "value": pa.float64(), "expected": text, "actual": text})
+        types = {"text": text, "int": pa.int64(), "float": pa.float64(), "bool": pa.bool_()}
+        types |= {"texts": pa.list_(text), "fields": pa.list_(field)}
+        self._schema = pa.schema({column: types[kind] for column, kind in COLUMNS[name].items()})
+        self._values: dict[str, list[Any]] = {column: [] for column in COLUMNS[name]}
+        draft = stack.enter_context(replacing(path))
+        self._writer = stack.enter_context(pq.ParquetWriter(draft, self._schema))
+
+    def add(self, row: Row) -> None:
+        for column, values in self._values.items():
+            values.append(row[column])
+        if len(self._values["arm"]) >= _BATCH_ROWS:
+            self.flush()
+
+    def flush(self) -> None:
+        import pyarrow as pa
+
+        if self._values["arm"]:
+            self._writer.write_batch(pa.RecordBatch.from_pydict(self._values, self._schema))
+        for values in self._values.values():
+            values.clear()

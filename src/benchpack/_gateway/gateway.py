@@ -1,0 +1,197 @@
+"""The one door from an agent to its model, its tools and its user."""
+
+import asyncio
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from benchpack._base.secrets import describe_exception
+from benchpack._base.text import count, well_formed
+from benchpack._gateway.admission import Admission, parse_arguments
+from benchpack._gateway.journal import Journal
+from benchpack._gateway.model_desk import ModelDesk
+from benchpack._gateway.stopping import Clock, TrialStopped
+from benchpack._gateway.tool_desk import ToolDesk
+from benchpack._spec.events import Note, StopReason, ToolResult
+from benchpack._spec.messages import (
+    Message,
+    ModelError,
+    Reply,
+    Request,
+    ToolCall,
+    ToolInfo,
+    Usage,
+)
+from benchpack._spec.pack import Limits
+
+SIMULATED = "simulated"
+_GRACE_SECONDS = 1  # for a stopped agent to tidy up before it is cancelled
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What an agent is told. It holds no expected answer and no fault."""
+
+    system: str
+    task: str
+    limits: Limits
+
+    def messages(self) -> list[Message]:
+        """The opening of the conversation."""
+        task = Message("user", self.task)
+        return [Message("system", self.system), task] if self.system else [task]
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """The arm's model and how to address it."""
+
+    name: str | None
+    params: Mapping[str, Any]
+    window: Callable[[], int]
+
+
+class Gateway:
+    """Logs every call, keeps the limits and permissions, and injects the case's faults.
+
+    Any method may raise TrialStopped, which the agent lets pass.
+    """
+
+    def __init__(
+        self,
+        choice: ModelChoice,
+        limits: Limits,
+        models: ModelDesk,
+        tools: ToolDesk,
+        journal: Journal,
+        clock: Clock,
+    ) -> None:
+        self._choice = choice
+        self._limits = limits
+        self._models = models
+        self._tools = tools
+        self._journal = journal
+        self._clock = clock
+        self._own_calls = 0
+        self.model = choice.name
+        self.tools: Sequence[ToolInfo] = tuple(offer.info for offer in tools.offers.values())
+        self.steps = 0
+        self.stopped: TrialStopped | None = None
+
+    @property
+    def window(self) -> int:
+        """The most prompt tokens that the model takes."""
+        return self._choice.window()
+
+    async def complete(
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolInfo] | None = None,
+        *,
+        purpose: Literal["agent", "summary"] = "agent",
+        model: str | None = None,
+        params: Mapping[str, Any] | None = None,
+    ) -> Reply:
+        """Call the model, by default with the case's tools. An `agent` call is one step.
+
+        A `summary` call offers no tools, and raises ModelError if it fails.
+        """
+        await self._go_on()
+        name = model or self.model
+        if name is None:
+            raise self.stop("harness_error", "the agent called a model, but no --model was given")
+        if purpose == "agent":
+            self._count_step()
+        if tools is None:
+            tools = self.tools if purpose == "agent" else ()
+        # The preset's parameters are for the arm's model, and outrank the agent's.
+        own = self._choice.params if purpose == "agent" or name == self.model else {}
+        request = Request(tuple(messages), tools, {**(params or {}), **own})
+        try:
+            with self._guarded():
+                reply = await self._models.complete(name, purpose, request, self.steps)
+        except ModelError as error:
+            if purpose == "summary":
+                raise
+            overflow = error.kind == "overflow"
+            raise self.stop("context_overflow" if overflow else "provider_error", error) from None
+        self._check_spend()
+        return reply
+
+    async def call_tools(self, calls: Sequence[ToolCall]) -> list[ToolResult]:
+        """Run the calls of one model reply, in order. A tool's error is a result."""
+        await self._go_on()
+        with self._guarded():
+            return await self._tools.call(calls, self.steps)
+
+    async def call_tool(self, name: str, args: Mapping[str, Any] | None = None) -> ToolResult:
+        self._own_calls += 1
+        call = ToolCall(f"own_{self._own_calls}", well_formed(name), json.dumps(dict(args or {})))
+        await asyncio.sleep(0)  # an agent that loops on a quick tool still meets its time limit
+        return (await self.call_tools([call]))[0]
+
+    async def end_turn(self, text: str) -> str | None:
+        """Say something to the user. With no reply, it is the final answer: return it."""
+        await self._go_on()
+        with self._guarded():
+            turn = self._tools.user.hear(well_formed(text), "message")
+            self._journal.add(turn)
+        return turn.reply
+
+    def record_tool(self, call: ToolCall, text: str, *, failed: bool = False) -> ToolResult:
+        """Log a call of a tool that belongs to the runner, not to the pack."""
+        admission = Admission(call, parse_arguments(call.arguments)[0])
+        with self._guarded():
+            return self._tools.record(admission, self.steps, "error" if failed else "ok", text)
+
+    def record_step(self, messages: Sequence[Message], decision: Message) -> None:
+        """Log a step that was decided with no model, and so is labelled simulated."""
+        self._count_step()
+        request = Request(tuple(messages), self.tools)
+        outcome = {"reply": decision, "usage": Usage(), "cost_usd": 0.0}
+        self._journal.add_call("agent", request, step=self.steps, model=SIMULATED, **outcome)
+
+    def note(self, kind: str, text: str) -> None:
+        """Add a remark to the trial's log."""
+        with self._guarded():
+            self._journal.add(Note(kind=kind, text=well_formed(text)))
+
+    def stop(self, reason: StopReason, detail: object) -> TrialStopped:
+        """End the trial; raise what this returns. The first reason stands."""
+        if not self.stopped:
+            self.stopped = TrialStopped(reason, well_formed(str(detail)))
+            self._clock.end_within(_GRACE_SECONDS)
+        return self.stopped
+
+    async def _go_on(self) -> None:
+        if self.stopped:
+            await asyncio.sleep(0)  # an agent that swallows the stop can still be cancelled
+            raise self.stopped
+
+    def _count_step(self) -> None:
+        if self.steps >= self._limits.steps:
+            raise self.stop("step_limit", f"reached the limit of {count(self.steps, 'step')}")
+        self.steps += 1
+
+    def _check_spend(self) -> None:
+        limits, used = self._limits, self._models
+        if limits.tokens and used.tokens > limits.tokens:
+            raise self.stop("token_limit", f"used {used.tokens:,} of {limits.tokens:,} tokens")
+        if limits.cost_usd and used.cost_usd > limits.cost_usd:
+            raise self.stop("cost_limit", f"spent ${used.cost_usd:.4g} of ${limits.cost_usd:g}")
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        """Whatever fails behind the door is not the agent's doing, nor the agent's to catch."""
+        try:
+            yield
+        except ModelError:
+            raise
+        except TrialStopped as stopped:
+            raise self.stop(stopped.reason, stopped) from None
+        except Exception as error:
+            first = self.stopped is None
+            stopped_now = self.stop("harness_error", describe_exception(error))
+            raise stopped_now from (error if first else stopped_now.__cause__)

@@ -1,0 +1,161 @@
+"""A model with the one retry policy around it, its price, and its share of concurrency."""
+
+import asyncio
+import random
+import time
+from collections import deque
+from dataclasses import dataclass
+
+from benchpack._base.errors import Problem
+from benchpack._base.progress import log
+from benchpack._base.text import count, one_line
+from benchpack._gateway.stopping import Clock, RunControl
+from benchpack._spec.messages import Model, ModelError, Reply, Request
+from benchpack._spec.results import Price
+
+TRIES = 9
+FIRST_WAIT, LONGEST_WAIT = 0.25, 8.0
+OUTAGE_SECONDS = 40  # failing this long without one reply stops the run
+RATE_LIMITED_SECONDS = 180
+_QUIET_SECONDS = 30
+_SETUP_FIX = (
+    "Check the key (OPENAI_API_KEY for --api-base, else the provider's own variable),"
+    " the model's name, its parameters and the address."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    reply: Reply
+    cost_usd: float | None
+    seconds: float
+    retries: int
+
+
+class Throttle:
+    """Calls in flight: one fewer for each 429, and one more for about three replies."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._allowed = float(most)
+        self._in_flight = 0
+        self._waiting: deque[asyncio.Future[None]] = deque()
+
+    @property
+    def full(self) -> bool:
+        return self._allowed < self._most and self._in_flight >= int(self._allowed)
+
+    async def wait(self) -> None:
+        while self.full:
+            self._waiting.append(turn := asyncio.get_running_loop().create_future())
+            await turn
+
+    def enter(self) -> None:
+        self._in_flight += 1
+
+    def leave(self, rate_limited: bool) -> None:
+        self._allowed = min(self._most, max(1, self._allowed + (-1 if rate_limited else 0.3)))
+        self._in_flight -= 1
+        while self._waiting and not self.full:
+            if not (turn := self._waiting.popleft()).done():
+                turn.set_result(None)
+
+
+class Provider:
+    def __init__(
+        self, name: str, model: Model, price: Price | None, control: RunControl, concurrency: int
+    ) -> None:
+        self.name = name
+        self.model = model
+        self._price = price
+        self._control = control
+        self._throttle = Throttle(concurrency)
+        self._failing_since: float | None = None
+        self._retries = 0
+        self._last_remark = -float(_QUIET_SECONDS)
+
+    async def complete(self, request: Request, clock: Clock, tries: int = TRIES) -> Answered:
+        """Raises ModelError if this call cannot be had, and TrialStopped if the run is halted."""
+        retries = failures = 0
+        while True:
+            if self._throttle.full:
+                with clock.paused():
+                    await self._throttle.wait()
+            self._control.permit_call()
+            started = time.monotonic()
+            try:
+                reply = await self._try(request)
+            except ModelError as error:
+                clock.add(started - time.monotonic())
+                failures += error.kind != "rate_limit"
+                self._judge_outage(error, started, exhausted=failures >= tries)
+                if error.kind in ("overflow", "rejected") or failures >= tries:
+                    raise
+                with clock.paused():
+                    await self._control.sleep(self._wait_after(error, retries))
+                retries += 1
+            else:
+                return Answered(reply, self._charge(reply), time.monotonic() - started, retries)
+
+    async def _try(self, request: Request) -> Reply:
+        slow = asyncio.get_running_loop().call_later(_QUIET_SECONDS, self._remark_slow)
+        rate_limited = False
+        self._throttle.enter()
+        try:
+            reply = await self.model.complete(request)
+        except ModelError as error:
+            rate_limited = error.kind == "rate_limit"
+            raise
+        finally:
+            slow.cancel()
+            self._throttle.leave(rate_limited)
+        self._failing_since = None
+        return reply
+
+    def _charge(self, reply: Reply) -> float | None:
+        if self._price and reply.usage:
+            cost = self._price.cost(reply.usage)
+            self._control.spent += cost
+            return cost
+        if self._control.max_cost is not None:
+            cause = f"{self.name} gave no usage or has no price, so --max-cost cannot be kept"
+            self._control.halt("budget", Problem("", cause, "Run without --max-cost."))
+        return None
+
+    def _judge_outage(self, error: ModelError, started: float, exhausted: bool) -> None:
+        """Halt the run when no other trial would fare better."""
+        if error.kind in ("overflow", "rejected"):
+            return
+        if self._failing_since is None:
+            self._failing_since = max(started, time.monotonic() - OUTAGE_SECONDS / 2)
+        failing = time.monotonic() - self._failing_since
+        if error.kind == "setup":
+            self._halt(f"refused the call: {error}", _SETUP_FIX)
+        elif failing + (error.retry_after or 0) > RATE_LIMITED_SECONDS:
+            self._halt(f"asks for a long wait: {error}", "Wait for the provider's limit to reset.")
+        elif error.kind != "rate_limit" and (
+            failing > OUTAGE_SECONDS
+            or (exhausted and error.kind == "unreachable" and failing > OUTAGE_SECONDS / 3)
+        ):
+            cause = f"has not answered for {failing:.0f} s: {error}"
+            self._halt(cause, "Check that the server is up and the address is right.")
+
+    def _halt(self, cause: str, fix: str) -> None:
+        self._control.halt("provider_error", Problem("", f"the model {self.name} {cause}", fix))
+        self._control.permit_call()
+
+    def _wait_after(self, error: ModelError, retries: int) -> float:
+        backoff = min(LONGEST_WAIT, FIRST_WAIT * 2.0 ** min(retries, 10))
+        wait = max(error.retry_after or 0, backoff / 2) + random.uniform(0, backoff / 2)
+        self._retries += 1
+        so_far = count(self._retries, "time")
+        self._remark(f"{one_line(str(error))}; retrying in {wait:.1f} s ({so_far} so far)", 5)
+        return wait
+
+    def _remark_slow(self) -> None:
+        self._remark(f"a call has had no reply for {_QUIET_SECONDS} s; waiting", _QUIET_SECONDS)
+
+    def _remark(self, text: str, seconds_apart: float) -> None:
+        if time.monotonic() - self._last_remark >= seconds_apart:
+            self._last_remark = time.monotonic()
+            log.warning("%s: %s", self.name, text)

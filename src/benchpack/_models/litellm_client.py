@@ -1,0 +1,73 @@
+"""Any provider that litellm knows, by its `provider/model` name."""
+
+import os
+from typing import Any
+
+from benchpack._base.secrets import describe_exception, redact
+from benchpack._models.failures import model_error
+from benchpack._spec.messages import ModelError, Reply, Request
+from benchpack._spec.openai_wire import reply_from_wire, request_to_wire
+
+# Without these, importing litellm fetches prices and loads a .env file.
+os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
+os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "true")
+os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
+
+import litellm
+
+litellm.suppress_debug_info = True  # it prints to stdout
+_CACHE_MARK = {"type": "ephemeral"}
+
+
+class LitellmClient:
+    def __init__(self, name: str, api_base: str | None, timeout: float) -> None:
+        # Retries happen in one place, and that is not here.
+        self._options: dict[str, Any] = {"model": name, "timeout": timeout, "max_retries": 0}
+        if api_base:
+            if "/" not in name or name.split("/")[0] not in litellm.provider_list:
+                self._options["model"] = name = f"openai/{name}"
+            self._options["api_base"] = api_base
+            if name.startswith("openai/") and not os.environ.get("OPENAI_API_KEY"):
+                self._options["api_key"] = "none"  # a local server needs none; the SDK insists
+        self._marks_cache = "claude" in name.lower() and not name.startswith("openai/")
+
+    async def complete(self, request: Request) -> Reply:
+        body = request_to_wire(request)
+        if self._marks_cache:
+            _mark_cache(body["messages"])
+        try:
+            response = await litellm.acompletion(**body | self._options)
+            return reply_from_wire(response.model_dump(warnings=False))
+        except Exception as error:
+            raise _explain(error) from None
+
+    async def close(self) -> None:
+        await litellm.close_litellm_async_clients()
+
+
+def _mark_cache(messages: list[dict[str, Any]]) -> None:
+    """Claude caches only up to marks: set them after the system prompt and the newest message."""
+    for message in {id(each): each for each in (messages[0], messages[-1])}.values():
+        if message["role"] == "tool":
+            message["cache_control"] = _CACHE_MARK
+        elif message["content"]:
+            part = {"type": "text", "text": message["content"], "cache_control": _CACHE_MARK}
+            message["content"] = [part]
+
+
+def _explain(error: Exception) -> ModelError:
+    text = describe_exception(error)
+    if isinstance(error, litellm.ContextWindowExceededError):
+        return ModelError("overflow", text)
+    lowered = text.lower()
+    if any(sign in lowered for sign in ("missing credentials", "api_key client option")):
+        return ModelError("setup", text)
+    lost = any(sign in lowered for sign in ("connection error", "cannot connect"))
+    if lost or isinstance(error, litellm.APIConnectionError | litellm.Timeout):
+        return ModelError("unreachable", text)
+    status = getattr(error, "status_code", None)
+    if not isinstance(status, int):
+        return ModelError("rejected", text)
+    response = getattr(error, "response", None)
+    headers = getattr(error, "litellm_response_headers", None) or getattr(response, "headers", {})
+    return model_error(status, redact(str(error)), headers or {})

@@ -1,0 +1,63 @@
+"""A client for any OpenAI-compatible address, at a small part of litellm's CPU and start-up."""
+
+import json
+import os
+from urllib.parse import urlsplit
+
+import aiohttp
+from pydantic_core import to_json
+
+from benchpack._base.secrets import describe_exception, redact
+from benchpack._base.text import one_line
+from benchpack._models.failures import model_error
+from benchpack._spec.messages import ModelError, Reply, Request
+from benchpack._spec.openai_wire import reply_from_wire, request_to_wire
+
+_CONNECT_SECONDS = 10
+
+
+class ThinClient:
+    def __init__(self, name: str, api_base: str, timeout: float) -> None:
+        address = urlsplit(api_base)
+        path = address.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
+        self._url = address._replace(path=path).geturl()
+        self._name = name.removeprefix("openai/")
+        headers = {"Content-Type": "application/json"}
+        if key := os.environ.get("OPENAI_API_KEY", "").strip():
+            headers["Authorization"] = f"Bearer {key}"
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0),
+            timeout=aiohttp.ClientTimeout(total=timeout, sock_connect=_CONNECT_SECONDS),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            headers=headers,
+            proxy=_proxy_for(address.scheme, address.hostname or ""),
+        )
+
+    async def complete(self, request: Request) -> Reply:
+        body = to_json({**request_to_wire(request), "model": self._name})
+        try:
+            async with self._session.post(self._url, data=body, allow_redirects=False) as response:
+                raw = await response.read()
+        except TimeoutError:
+            raise ModelError("unreachable", f"{self._url} gave no reply in time") from None
+        except aiohttp.ClientError as error:
+            raise ModelError("unreachable", describe_exception(error)) from None
+        if response.status != 200:
+            raise model_error(response.status, raw.decode(errors="replace"), response.headers)
+        try:
+            return reply_from_wire(json.loads(raw))
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+            shown = one_line(redact(raw.decode(errors="replace")), 300)
+            raise ModelError("server", f"the reply is not a chat completion: {shown}") from None
+
+    async def close(self) -> None:
+        await self._session.close()
+
+
+def _proxy_for(scheme: str, host: str) -> str | None:
+    # Looked up once: aiohttp's own trust_env does it in a thread for every request.
+    if host in ("127.0.0.1", "localhost", "::1"):
+        return None
+    from urllib.request import getproxies, proxy_bypass
+
+    return None if proxy_bypass(host) else getproxies().get(scheme)

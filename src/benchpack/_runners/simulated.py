@@ -1,0 +1,59 @@
+"""Agents with no model: they play written steps through the real tools."""
+
+import json
+import random
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from pydantic import Field
+
+from benchpack._gateway import Brief, Gateway
+from benchpack._runners.base import Runner
+from benchpack._spec.case import Case, Step
+from benchpack._spec.messages import Message, ToolCall
+
+
+class Idle(Runner):
+    """Does nothing and says nothing. A sound case fails it."""
+
+    needs_model: ClassVar[bool] = False
+    resumable: ClassVar[bool] = False
+
+    async def run(self, brief: Brief, gateway: Gateway) -> str:
+        return ""
+
+
+class Simulated(Idle):
+    """Plays the case's solution, or the steps of --script."""
+
+    pitfall_rate: float = Field(0, ge=0, le=1, description="The chance of playing a pitfall.")
+
+    def steps_for(
+        self, case: Case, script: Mapping[str, Sequence[Step]], seed: str
+    ) -> Sequence[Step]:
+        if self.pitfall_rate and case.pitfalls:
+            chance = random.Random(f"{self.name}/{seed}")
+            if chance.random() < self.pitfall_rate:
+                return chance.choice(list(case.pitfalls.values()))
+        return script.get(case.id, script.get("*", case.solution or ()))
+
+
+async def play_steps(steps: Sequence[Step], brief: Brief, gateway: Gateway) -> str:
+    history, answer = brief.messages(), ""
+    for number, step in enumerate(steps, 1):
+        calls: tuple[ToolCall, ...] = ()
+        if step.call:
+            arguments = json.dumps(step.args, ensure_ascii=False)
+            calls = (ToolCall(f"call_{number}", step.call, arguments),)
+        decision = Message("assistant", step.say or "", calls)
+        gateway.record_step(history, decision)
+        history.append(decision)
+        if calls:
+            history += [result.message for result in await gateway.call_tools(calls)]
+            continue
+        answer = decision.content
+        reply = await gateway.end_turn(answer)
+        if reply is None:
+            break
+        history.append(Message("user", reply))
+    return answer

@@ -1,0 +1,93 @@
+"""Messages in the chat-completions form, which litellm and most servers speak."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from benchpack._base.text import well_formed
+from benchpack._spec.messages import Message, Reply, Request, Role, ToolCall, ToolInfo, Usage
+
+# Reasoning that some providers require back with the next request.
+_PROVIDER_FIELDS = ("thinking_blocks", "reasoning_content", "reasoning_details")
+_ROLES: dict[str, Role] = {
+    "system": "system",
+    "developer": "system",
+    "user": "user",
+    "assistant": "assistant",
+    "tool": "tool",
+}
+
+
+def request_to_wire(request: Request) -> dict[str, Any]:
+    body = {**request.params, "messages": [message_to_wire(each) for each in request.messages]}
+    if request.tools:
+        body["tools"] = [tool_to_wire(tool) for tool in request.tools]
+    return body
+
+
+def tool_to_wire(tool: ToolInfo) -> dict[str, Any]:
+    function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+    return {"type": "function", "function": function}
+
+
+def message_to_wire(message: Message) -> dict[str, Any]:
+    wire: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.tool_calls:
+        wire["tool_calls"] = [_call_to_wire(call) for call in message.tool_calls]
+    if message.tool_call_id is not None:
+        wire["tool_call_id"] = message.tool_call_id
+    if message.provider_fields:
+        wire |= json.loads(message.provider_fields)
+    return wire
+
+
+def _call_to_wire(call: ToolCall) -> dict[str, Any]:
+    # Servers refuse a history with broken arguments; the tool's error quotes them instead.
+    try:
+        arguments = call.arguments if isinstance(json.loads(call.arguments), dict) else "{}"
+    except (ValueError, RecursionError):
+        arguments = "{}"
+    function = {"name": call.name, "arguments": arguments}
+    return {"id": call.id, "type": "function", "function": function}
+
+
+def message_from_wire(wire: Mapping[str, Any]) -> Message:
+    content = wire.get("content") or wire.get("refusal") or ""
+    if isinstance(content, list):
+        content = "".join(part.get("text", "") for part in content)
+    extra = {key: wire[key] for key in _PROVIDER_FIELDS if wire.get(key)}
+    calls = wire.get("tool_calls") or ()
+    return Message(
+        _ROLES[wire.get("role") or "assistant"],
+        well_formed(str(content)),
+        tuple(_call_from_wire(call, index) for index, call in enumerate(calls)),
+        wire.get("tool_call_id"),
+        json.dumps(extra) if extra else None,
+    )
+
+
+def _call_from_wire(wire: Mapping[str, Any], index: int) -> ToolCall:
+    function = wire["function"]
+    arguments = function.get("arguments") or "{}"
+    return ToolCall(
+        well_formed(str(wire.get("id") or f"call_{index}")),
+        well_formed(str(function.get("name") or "")),
+        well_formed(arguments) if isinstance(arguments, str) else json.dumps(arguments),
+    )
+
+
+def reply_from_wire(body: Mapping[str, Any]) -> Reply:
+    choice = body["choices"][0]
+    message = message_from_wire(choice["message"])
+    reason = choice.get("finish_reason")
+    return Reply(message, _usage(body.get("usage") or {}), reason and str(reason))
+
+
+def _usage(wire: Mapping[str, Any]) -> Usage | None:
+    if not wire.get("prompt_tokens"):
+        return None  # no prompt is empty, so a zero means that it was not counted
+    details = wire.get("prompt_tokens_details") or {}
+    cached = details.get("cached_tokens") or wire.get("prompt_cache_hit_tokens")
+    written = wire.get("cache_creation_input_tokens") or details.get("cache_write_tokens")
+    counts = wire["prompt_tokens"], cached, written, wire.get("completion_tokens")
+    return Usage(*(min(max(0, int(count or 0)), 10**12) for count in counts))
