@@ -1,0 +1,1 @@
+"""Scorers of the files that an agent wrote."""

@@ -1,0 +1,142 @@
+"""An agent's files as text, JSON or tables. Whatever is wrong with one raises Unreadable."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from pydantic import JsonValue
+
+from benchpack._base import limits
+from benchpack._base.errors import BenchError
+from benchpack._base.tables import parse_table
+from benchpack._base.text import decode, one_line, well_formed
+from benchpack._spec.case import Case, Deliverable
+from benchpack._sql import SqlError, SqlPool
+from benchpack._sql.paths import literal
+
+_MAX_ROWS = 1_000_000
+_PARQUET_SECONDS = 60
+
+
+class Unreadable(Exception):
+    """The agent's doing. The text names the file and the cause."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(well_formed(reason))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: list[str]
+    rows: list[list[JsonValue]]
+    delimiter: str | None = None  # None when the cells came with their types
+
+
+def declared(case: Case, path: str) -> Deliverable:
+    """The case's deliverable at `path`, or one whose ending gives its format."""
+    return next((each for each in case.deliverables if each.path == path), Deliverable(path=path))
+
+
+def locate(folder: Path, path: str) -> Path:
+    file = folder / path
+    if not file.is_file():
+        written = (each for each in folder.rglob("*") if each.is_file())
+        others = sorted(each.relative_to(folder).as_posix() for each in islice(written, 1000))
+        alike = [other for other in others if Path(other).stem.lower() == file.stem.lower()]
+        raise Unreadable(f"{path} was not written" + (f" (but {alike[0]} was)" if alike else ""))
+    if not file.resolve().is_relative_to(folder.resolve()):
+        raise Unreadable(f"{path} is a link to somewhere else")
+    size = file.stat().st_size
+    if size > limits.DELIVERABLE_BYTES:
+        limit = limits.DELIVERABLE_BYTES // limits.MB
+        raise Unreadable(f"{path} is larger than the limit of {limit} MB")
+    if size == 0:
+        raise Unreadable(f"{path} is empty")
+    return file
+
+
+def text_of(folder: Path, path: str) -> str:
+    text = decode(locate(folder, path).read_bytes())
+    if not text.strip():
+        raise Unreadable(f"{path} is blank")
+    if "\0" in text:
+        raise Unreadable(f"{path} is not text")
+    return text
+
+
+def parse_json(text: str, place: str) -> JsonValue:
+    try:
+        value: JsonValue = json.loads(text, parse_constant=_refuse, object_pairs_hook=_object)
+    except RecursionError:
+        raise Unreadable(f"{place} is nested too deeply") from None
+    except ValueError as error:
+        raise Unreadable(f"{place} is not JSON: {one_line(str(error))}") from None
+    level = [value]
+    for _ in range(limits.NESTING):
+        nests = (each for each in level if isinstance(each, dict | list))
+        level = [v for nest in nests for v in (nest.values() if isinstance(nest, dict) else nest)]
+        if not level:
+            return value
+    raise Unreadable(f"{place} is nested too deeply")
+
+
+def parse_json_lines(text: str, place: str) -> list[JsonValue]:
+    lines = enumerate(text.split("\n"), 1)
+    return [parse_json(line, f"{place}:{number}") for number, line in lines if line.strip()]
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is not a JSON value")
+
+
+def _object(pairs: list[tuple[str, JsonValue]]) -> dict[str, JsonValue]:
+    merged: dict[str, JsonValue] = {}
+    for key, value in pairs:
+        if merged.setdefault(key, value) != value:
+            raise ValueError(f'the key "{key}" has two values')
+    return merged
+
+
+async def read_sheet(
+    folder: Path, file: Deliverable, known: Collection[str], pool: SqlPool
+) -> Sheet:
+    """`known` are column names that help to find a CSV file's header."""
+    if file.kind != "parquet":
+        return parse_sheet(text_of(folder, file.path), file, known)
+    locate(folder, file.path)
+    session = pool.session(folder, [file.path])
+    sql = f"FROM read_parquet({literal(file.path)}, hive_partitioning = false)"
+    try:
+        result = await session.run(sql, seconds=_PARQUET_SECONDS, max_rows=_MAX_ROWS)
+    except SqlError as error:
+        raise Unreadable(f"{file.path} is not Parquet: {one_line(str(error), 200)}") from None
+    finally:
+        await session.close()
+    if result.more:
+        raise Unreadable(f"{file.path} is too large to read: over {len(result.rows):,} rows")
+    return Sheet(result.columns, result.rows)
+
+
+def parse_sheet(text: str, file: Deliverable, known: Collection[str]) -> Sheet:
+    if file.kind == "jsonl":
+        return sheet_of_records(parse_json_lines(text, file.path), file.path)
+    if file.kind == "json":
+        return sheet_of_records(parse_json(text, file.path), file.path)
+    try:
+        table = parse_table(text, file.path, known)
+    except BenchError as error:
+        raise Unreadable(f"{error.problems[0].place}: {error.problems[0].cause}") from None
+    return Sheet(table.header, [[*row.cells] for row in table.rows], table.delimiter)
+
+
+def sheet_of_records(value: JsonValue, place: str) -> Sheet:
+    items = value if isinstance(value, list) else [value]
+    records = [item for item in items if isinstance(item, dict)]
+    if len(records) < len(items):
+        raise Unreadable(f"{place} is not a list of objects")
+    columns = list(dict.fromkeys(key for record in records for key in record))
+    if len(columns) * len(records) > limits.DELIVERABLE_BYTES:
+        raise Unreadable(f"{place} is not a table: its objects have different keys")
+    return Sheet(columns, [[record.get(key) for key in columns] for record in records])
