@@ -10,21 +10,21 @@ from benchpack._spec.base import FORMAT, RelativePath, Strict, Text, Texts
 from benchpack._spec.case import Case, ScorerEntry
 
 PACK_FILE = "pack.yaml"
-_NAME = r"[a-z0-9]([a-z0-9._-]{0,62}[a-z0-9])?"
+NAME_PATTERN = r"[a-z0-9]([a-z0-9._-]{0,62}[a-z0-9])?"
 _NUMBER = r"(0|[1-9][0-9]{0,8})"
 _LABEL = rf"({_NUMBER}|[0-9]*[a-z-][0-9a-z-]*)"
-_VERSION = rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}(-{_LABEL}(\.{_LABEL})*)?"
+VERSION_PATTERN = rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}(-{_LABEL}(\.{_LABEL})*)?"
 
 
 def _pack_name(name: str) -> str:
-    if not re.fullmatch(_NAME, name) or reserved_on_windows(name):
+    if not re.fullmatch(NAME_PATTERN, name) or reserved_on_windows(name):
         fix = "Use up to 64 lower-case letters, digits and hyphens, such as refund-desk."
         raise ValueError(f'"{name}" cannot name a pack\n{fix}')
     return name
 
 
 def _version(version: str) -> str:
-    if len(version) > 64 or not re.fullmatch(_VERSION, version):
+    if len(version) > 64 or not re.fullmatch(VERSION_PATTERN, version):
         raise ValueError(f'"{version}" is not a version\nWrite three numbers, such as 1.10.0.')
     return version
 
