@@ -1,1 +1,7 @@
-"""Where published packs live, and how a reference finds one."""
+"""Finding, fetching and storing published packs, each checked against its digest."""
+
+from benchpack._registry.address import without_credentials
+from benchpack._registry.listing import digest_of, list_files, pack_paths
+from benchpack._registry.locating import Located, locate
+
+__all__ = ["Located", "digest_of", "list_files", "locate", "pack_paths", "without_credentials"]

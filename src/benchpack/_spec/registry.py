@@ -1,0 +1,33 @@
+"""registry.json."""
+
+from pydantic import ConfigDict, Field
+
+from benchpack._spec.base import Stored
+from benchpack._spec.pack import FormatVersion, PackName, Version
+
+INDEX_FILE = "registry.json"
+
+
+class RegistryEntry(Stored):
+    """One published version of a pack."""
+
+    # A yank rewrites the entry, and must not drop the keys of a later release.
+    model_config = ConfigDict(extra="allow")
+
+    digest: str = Field(
+        pattern=r"^sha256:[0-9a-f]{64}$", description="The hash of the version's .sha256 file."
+    )
+    description: str = ""
+    yanked: bool = Field(False, description="Ranges skip it; an exact reference still runs.")
+    yank_reason: str | None = None
+    unproven: bool = Field(False, description="Some cases were not proved to be solvable.")
+    waivers: dict[str, dict[str, str]] = Field(
+        {}, description="By case id: each waived proof of `bench validate`, and the reason."
+    )
+
+
+class RegistryIndex(Stored):
+    """The packs of a registry, by name and then by version."""
+
+    format: FormatVersion = Field(description="The format's version.")
+    packs: dict[PackName, dict[Version, RegistryEntry]]
