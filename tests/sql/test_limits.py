@@ -41,9 +41,9 @@ def test_a_giant_cell_costs_that_call_only(rows, changed):
         rows("SELECT repeat('x', 70000000)")
 
 
-def test_an_endless_file_is_removed(rows, folder):
+def test_an_endless_file_is_removed(session, wait, folder):
     with pytest.raises(SqlError, match="1 MB"):
-        rows("COPY (FROM range(1000000000000)) TO 'big.csv'", max_file_bytes=2**20)
+        wait(session.run_all("COPY (FROM range(1e12::BIGINT)) TO 'big.csv'", max_file_bytes=2**20))
     assert not list(folder.glob("*big.csv"))
 
 

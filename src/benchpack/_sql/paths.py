@@ -24,6 +24,10 @@ class ReadOnly:
     def __init__(self, inputs: Collection[str]) -> None:
         self._roots = {fold(path.partition("/")[0]) for path in inputs}
 
+    def covers(self, name: str) -> bool:
+        """Whether a name at the top of the workspace is taken. Windows drops trailing dots."""
+        return not self._roots.isdisjoint((fold(name), fold(name).rstrip(". ")))
+
     def refusal(self, path: str) -> str | None:
         """Why the tidy `path` may not be written, and where to write instead."""
         parts = path.split("/")
@@ -34,8 +38,7 @@ class ReadOnly:
         too_long = any(len(part.encode(errors="replace")) > _MAX_NAME_BYTES for part in parts)
         if too_long or len(parts) > _MAX_DEPTH or len(path) > 500 or path != well_formed(path):
             return f"'{shown}' is too long or is not text. Use a short path such as 'result.csv'."
-        # Windows drops a name's trailing dots.
-        if fold(parts[0]).rstrip(". ") not in self._roots:
+        if not self.covers(parts[0]):
             return None
         if len(parts) == 1:
             return f"'{shown}' is a read-only input. Write under another name."

@@ -1,0 +1,110 @@
+"""Checks on a declared tool's parameters, made when the pack loads."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from benchpack._base.errors import did_you_mean
+from benchpack._base.text import one_line
+from benchpack._spec.base import Flaw
+
+_TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
+# Text, quoted names and comments are matched only to be passed over.
+_SQL_PARAMETER = re.compile(
+    r"""\b[eE]'(?:[^'\\]|\\.)*'|'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/"""
+    r"|(?P<tag>\$\w*\$).*?(?P=tag)|(?<![\w$])\$(?P<name>\w+)",
+    re.DOTALL,
+)
+
+
+def schema_flaws(schema: dict[str, Any]) -> Iterator[Flaw]:
+    if schema.get("type", "object") != "object":
+        fix = 'Write "type: object" and put each argument under "properties".'
+        yield Flaw(("parameters", "type"), "the parameters are not an object", fix)
+    elif flaws := [] if _plainly_valid(schema) else list(_invalid(schema)):
+        yield from flaws
+    elif "properties" not in schema and (stray := _bare_properties(schema)):
+        fix = f'Write "type: object" and put "{stray[0]}" under "properties".'
+        yield Flaw(("parameters", stray[0]), f'"{stray[0]}" is no JSON Schema keyword', fix)
+    else:
+        known = schema.get("properties", {})
+        for index, name in enumerate(schema.get("required", ())):
+            if name not in known:
+                cause = f'the required "{name}" is not among the properties'
+                fix = did_you_mean(name, known, "Properties")
+                yield Flaw(("parameters", "required", index), cause, fix)
+
+
+def sql_flaws(sql: str, known: list[str]) -> Iterator[Flaw]:
+    used = {match["name"] for match in _SQL_PARAMETER.finditer(sql) if match["name"]}
+    for name in sorted(used):
+        if name.lower() not in map(str.lower, known):
+            fix = did_you_mean(name, known, "Parameters")
+            yield Flaw(("sql",), f"${name} is not a parameter of this tool", fix)
+
+
+def _plainly_valid(schema: Any) -> bool:
+    """True for the everyday schemas, which are not worth importing jsonschema for."""
+    return isinstance(schema, dict) and all(map(_plain_keyword, schema, schema.values()))
+
+
+def _plain_keyword(key: str, value: Any) -> bool:
+    match key, value:
+        case "type", str():
+            return value in _TYPES
+        case "properties", dict():
+            return all(map(_plainly_valid, value.values()))
+        case "items", _:
+            return _plainly_valid(value)
+        case "required", list():
+            return all(isinstance(name, str) for name in value) and len(set(value)) == len(value)
+        case ("description", str()) | ("enum", list()) | ("additionalProperties", bool()):
+            return True
+    return key == "default"
+
+
+def _invalid(schema: dict[str, Any]) -> Iterator[Flaw]:
+    from jsonschema import Draft202012Validator, SchemaError
+
+    try:
+        Draft202012Validator.check_schema(schema)
+    except SchemaError as error:
+        fix = "Mend it by the rules of JSON Schema 2020-12."
+        if error.path and error.path[-1] == "type":
+            fix = did_you_mean(str(error.instance), _TYPES, "Types")
+        yield Flaw(("parameters", *error.path), one_line(error.message, 200), fix)
+    for reference in _references(schema):
+        if not _resolves(reference, schema):
+            cause = f'the reference "{reference}" leads nowhere in this schema'
+            yield Flaw(("parameters",), cause, 'Define it under "$defs" and write "#/$defs/NAME".')
+
+
+def _references(node: Any) -> Iterator[str]:
+    if isinstance(node, dict) and isinstance(node.get("$ref"), str):
+        yield node["$ref"]
+    if isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            yield from _references(child)
+
+
+def _resolves(reference: str, schema: dict[str, Any]) -> bool:
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+    from referencing.jsonschema import DRAFT202012
+
+    try:
+        Registry().resolver_with_root(DRAFT202012.create_resource(schema)).lookup(reference)
+    except Unresolvable:
+        return False
+    return True
+
+
+def _bare_properties(schema: dict[str, Any]) -> list[str]:
+    """Arguments written at the top, where JSON Schema would pass over them in silence."""
+    keywords = ("additionalProperties", "propertyNames", "unevaluatedProperties", "not")
+    return [
+        key
+        for key, value in schema.items()
+        if key not in (*keywords, "type")
+        and (value.get("type") if isinstance(value, dict) else value) in _TYPES
+    ]
