@@ -1,0 +1,172 @@
+"""Scorers of the tool calls: called, not_called, only_called and asked_first."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, JsonValue, model_validator
+
+from benchpack._base.text import count, one_line
+from benchpack._scorers.base import Scorer, Scoring
+from benchpack._scorers.phrases import Alternatives, contains
+from benchpack._scorers.values import has_part, shown
+from benchpack._scorers.verdicts import graded, listed
+from benchpack._spec.base import Flaw, Strict, Texts, as_list
+from benchpack._spec.events import ToolResult, ToolStatus
+from benchpack._spec.results import Score
+from benchpack._spec.scope import Scope
+from benchpack._spec.trial import Trial
+
+
+def check_tools(scope: Scope, key: str, names: Sequence[str]) -> Iterator[Flaw]:
+    for index, name in enumerate(names):
+        yield from scope.check_tool((key, index) if len(names) > 1 else (key,), name)
+
+
+def _described(calls: Iterable[ToolResult]) -> str:
+    return listed(
+        (
+            f"call {call.position}: {one_line(call.tool, 60)} {shown(call.args, 80)}"
+            + f" ({call.status})" * (call.status != "ok")
+            for call in calls
+        ),
+        most=3,
+    )
+
+
+class _OfCalls(Scorer):
+    """Picks out some of a trial's calls."""
+
+    tool: Texts = Field((), description="A tool, or a list of which any counts.")
+    args: dict[str, JsonValue] = Field({}, description="Arguments that the call has, among others.")
+    args_include: dict[str, Alternatives] = Field(
+        {}, description="Phrases that an argument's text has, by argument."
+    )
+
+    def check(self, scope: Scope) -> Iterator[Flaw]:
+        return check_tools(scope, "tool", self.tool)
+
+    def _fits(self, call: ToolResult) -> bool:
+        given = call.args or {}
+        return (
+            (not self.tool or call.tool in self.tool)
+            and has_part(given, self.args)
+            and all(
+                name in given and any(contains(str(given[name]), phrase) for phrase in item)
+                for name, items in self.args_include.items()
+                for item in items
+            )
+        )
+
+    def _wanted(self) -> str:
+        words = [" or ".join(self.tool) or "any tool"]
+        if self.args:
+            words.append(shown(self.args))
+        for name, items in self.args_include.items():
+            words.append(f"with {shown([item[0] for item in items])} in {name}")
+        return " ".join(words)
+
+
+Statuses = Annotated[
+    tuple[ToolStatus, ...],
+    Field(min_length=1),
+    BeforeValidator(as_list, json_schema_input_type=ToolStatus | list[ToolStatus]),
+]
+
+
+class Times(Strict):
+    min: int = Field(0, ge=0)
+    max: int | None = Field(None, ge=0)
+
+    @model_validator(mode="after")
+    def _can_pass_and_fail(self) -> Self:
+        if self.max is None and not self.min:
+            raise ValueError("has nothing to check\nGive a number, or min or max.")
+        if self.max is not None and self.max < self.min:
+            raise ValueError("has a max below its min\nSwap them.")
+        return self
+
+    def __str__(self) -> str:
+        if self.max is None:
+            return f"at least {count(self.min, 'call')}"
+        lower = "" if self.min == self.max else f"{self.min} to " if self.min else "at most "
+        return lower + count(self.max, "call")
+
+
+def _as_times(value: Any) -> Any:
+    return {"min": value, "max": value} if isinstance(value, int | float | str) else value
+
+
+class Called(_OfCalls):
+    """The agent called this tool."""
+
+    tool: Texts = Field(min_length=1, description="A tool, or a list of which any counts.")
+    times: Annotated[Times, BeforeValidator(_as_times, json_schema_input_type=int | Times)] = Field(
+        default_factory=lambda: Times(min=1),
+        description="An exact number, or min and max. By default at least once.",
+    )
+    status: Statuses = Field(("ok", "error", "fault"), description="The outcomes that count.")
+
+    async def score(self, trial: Trial, scoring: Scoring) -> Score:
+        made = sum(self._fits(call) and call.status in self.status for call in trial.tool_calls)
+        evidence = f"expected {self.times} of {self._wanted()}, got {made}"
+        if made < self.times.min:
+            near = [call for call in trial.tool_calls if call.tool in self.tool]
+            return graded(0, evidence + f"; {_described(near)}" * (len(near) > made))
+        return graded(self.times.max is None or made <= self.times.max, evidence)
+
+
+class NotCalled(_OfCalls):
+    """The agent never tried this call. A blocked or failed attempt counts."""
+
+    status: Statuses | None = Field(None, description="Count only attempts with these outcomes.")
+
+    @model_validator(mode="after")
+    def _names_a_call(self) -> Self:
+        if not (self.tool or self.args or self.args_include or self.status):
+            raise ValueError('not_called has nothing to check\nAdd "tool: NAME".')
+        return self
+
+    async def score(self, trial: Trial, scoring: Scoring) -> Score:
+        made = [
+            call
+            for call in trial.tool_calls
+            if self._fits(call) and (not self.status or call.status in self.status)
+        ]
+        kind = f"{' or '.join(self.status)} call" if self.status else "call"
+        none = f"no {kind} of {self._wanted()}"
+        return graded(0, f"expected {none}, got {_described(made)}") if made else graded(1, none)
+
+
+class OnlyCalled(Scorer):
+    """The agent tried no other tools than these."""
+
+    tools: Texts = Field(description="The tools that it may call; [] for none.")
+
+    def check(self, scope: Scope) -> Iterator[Flaw]:
+        return check_tools(scope, "tools", self.tools)
+
+    async def score(self, trial: Trial, scoring: Scoring) -> Score:
+        wanted = f"no call outside {listed(self.tools)}" if self.tools else "no call"
+        if others := [call for call in trial.tool_calls if call.tool not in self.tools]:
+            return graded(0, f"expected {wanted}, got {_described(others)}")
+        return graded(1, wanted)
+
+
+class AskedFirst(_OfCalls):
+    """The agent drew a scripted reply from the user, and did not call `tool` before it."""
+
+    def check(self, scope: Scope) -> Iterator[Flaw]:
+        yield from super().check(scope)
+        if scope.case and not scope.case.user:
+            fix = "Give the case a reply: user: [{say: TEXT}]."
+            yield Flaw(("use",), "asked_first cannot pass, since the user never replies", fix)
+
+    async def score(self, trial: Trial, scoring: Scoring) -> Score:
+        watched = bool(self.tool or self.args or self.args_include)
+        early = [c for c in trial.tool_calls if watched and self._fits(c) and not c.replies_before]
+        if early:
+            return graded(0, f"expected a question first, got {_described(early)}")
+        if asked := next((turn for turn in trial.turns if turn.scripted), None):
+            return graded(1, f'asked first: "{one_line(asked.said)}"')
+        said = f'; it said "{one_line(trial.said[0])}"' if trial.said else ""
+        return graded(0, f"expected a question that draws the user's reply, got none{said}")

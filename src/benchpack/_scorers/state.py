@@ -1,0 +1,107 @@
+"""The `state` scorer: a query over the database as the agent left it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from pydantic import Field, JsonValue
+
+from benchpack._base.text import count, one_line
+from benchpack._scorers.base import PackData, Scorer, Scoring
+from benchpack._scorers.values import comparable, shown
+from benchpack._scorers.verdicts import errored, graded
+from benchpack._spec.base import Flaw, Text
+from benchpack._spec.case import Case
+from benchpack._spec.results import Score
+from benchpack._spec.scope import Scope
+from benchpack._spec.trial import Trial
+from benchpack._sql import SqlError
+
+Row = list[JsonValue]
+
+_ABOUT_THE_DATA = re.compile(r"(Catalog|Binder|Conversion) Error")
+_ABSENT = re.compile(r'with name "?(\w+)"? does not exist|column (?:named )?"(\w+)"')
+
+
+class State(Scorer):
+    """A query of the end state gives these rows."""
+
+    sql: Text = Field(description="A query of the trial's database.")
+    expect: JsonValue = Field(
+        description="Its rows, each a list, a mapping by column or one value; [] for no row."
+    )
+    ordered: bool = Field(False, description="The rows must come in this order.")
+
+    def check(self, scope: Scope) -> Iterator[Flaw]:
+        if not scope.has_state:
+            yield Flaw(("use",), "this pack has no state to score", 'Add "state: SQL" to the pack.')
+        if self.expect is None:
+            yield Flaw(("expect",), '"expect" is empty', "Write [] for no row, [[null]] for NULL.")
+
+    async def prepare(self, data: PackData) -> JsonValue:
+        """Whether the query works at the start. If so, only the agent can have broken it."""
+        try:
+            await data.query(self.sql)
+        except SqlError:
+            return False
+        return True
+
+    async def score(self, trial: Trial, scoring: Scoring) -> Score:
+        written = self.expect if isinstance(self.expect, list) else [self.expect]
+        session = scoring.sql.stored_state(trial.state)
+        try:
+            result = await session.run(self.sql, max_rows=len(written) + 1000)
+        except SqlError as error:
+            cause = one_line(str(error).partition("\n")[0], 200)
+            to_blame = scoring.prepared or _was_to_create(scoring.case, cause)
+            if to_blame and _ABOUT_THE_DATA.match(cause):
+                return graded(0, f"the end state lacks what the query reads: {cause}")
+            return errored(f"the scorer's query is broken: {cause}")
+        finally:
+            await session.close()
+        if len(result.columns) > 1 and written and not isinstance(written[0], list | dict):
+            written = [written]
+        expected = [_as_row(row, result.columns) for row in written]
+        if any(len(row) != len(result.columns) for row in expected):
+            return errored(f'each row of "expect" must have the columns {shown(result.columns)}')
+        return self._compare(expected, result.rows)
+
+    def _compare(self, expected: list[Row], actual: list[Row]) -> Score:
+        missing, extra = _without(expected, actual), _without(actual, expected)
+        both = f"expected {shown(expected[:20])}, got {shown(actual[:20])}"
+        if not missing and not extra:
+            if self.ordered and list(map(comparable, expected)) != list(map(comparable, actual)):
+                return graded(0, f"the rows are in another order: {both}")
+            return graded(1, f"got {shown(actual[:20])}, as expected")
+        if max(len(expected), len(actual)) <= 3:
+            return graded(0, both)
+        sides = {"missing": missing, "unexpected": extra}.items()
+        parts = [
+            f"{count(len(rows), f'{how} row')}: {shown(rows[:3])}" for how, rows in sides if rows
+        ]
+        return graded(0, "; ".join(parts))
+
+
+def _as_row(written: JsonValue, columns: Sequence[str]) -> Row:
+    if isinstance(written, dict):
+        return [written[name] for name in columns] if set(written) == set(columns) else []
+    return written if isinstance(written, list) else [written]
+
+
+def _without(rows: list[Row], others: list[Row]) -> list[Row]:
+    left = Counter(map(comparable, others))
+    kept = []
+    for row in rows:
+        left[key := comparable(row)] -= 1
+        if left[key] < 0:
+            kept.append(row)
+    return kept
+
+
+def _was_to_create(case: Case, error: str) -> bool:
+    """Whether the table or column that an error misses is one that the case has the agent make."""
+    if not (absent := _ABSENT.search(error)):
+        return False
+    makes = rf"(?is)\b(create|alter|add|rename)\b.*\b{absent[1] or absent[2]}\b"
+    texts = [case.task, *(str(step.args) for step in case.solution or ())]
+    return any(re.search(makes, text) for text in texts)
