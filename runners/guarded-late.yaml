@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../spec/runner.schema.json
+kind: raw
+description: As guarded-mid, but a window of 200,000 tokens or more may fill to 90%.
+context:
+  policy: guarded
+  pressure: 0.9 # the share of the window at which the running turn is shortened
+  small_window_pressure: 0.8 # the same, for a window under 200,000 tokens
+  evidence_tokens: 18000 # exact excerpts that the running turn then keeps
+  finished_evidence_tokens: 2000 # and that each finished turn keeps
+  preview_tokens: 220
+  threshold: 0.8 # the share at which the oldest turns are summarised
+  target: 0.3 # down to this share
+  reread: range # a handle names the lines that were left out
