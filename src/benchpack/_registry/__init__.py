@@ -1,7 +1,7 @@
 """Finding, fetching and storing published packs, each checked against its digest."""
 
-from benchpack._registry.address import without_credentials
 from benchpack._registry.listing import digest_of, list_files, pack_paths
 from benchpack._registry.locating import Located, locate
+from benchpack._registry.source import without_credentials
 
 __all__ = ["Located", "digest_of", "list_files", "locate", "pack_paths", "without_credentials"]

@@ -14,8 +14,8 @@ from benchpack._spec.document import read_document
 from benchpack._spec.registry import INDEX_FILE
 
 _GIT_URL = re.compile(
-    r"(git\+\w+|git|ssh)://.+"
-    r"|[\w.-]+@[\w.-]+:.+"
+    r"(git\+(https?|ssh|file)|git|ssh)://.+"
+    r"|\w[\w.-]*@\w[\w.-]*:.+"
     r"|https?://.+\.git/?"
     r"|https://([^/]*@)?(github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)/[^/]+/[^/]+/?"
 )
@@ -23,11 +23,6 @@ _GIT_URL = re.compile(
 
 class Configuration(Strict):
     registry: Text | None = None
-
-
-def without_credentials(text: str) -> str:
-    """`text` with the user and password left out of each HTTP(S) address in it."""
-    return re.sub(r"(?i)(https?://)[^/\s]*@", r"\1", text)
 
 
 def default_address() -> str | None:

@@ -1,10 +1,12 @@
 """What every kind of registry can do."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchpack._base import limits
 from benchpack._base.errors import BenchError, bad_input
 from benchpack._registry.index import Index, Release
 from benchpack._registry.listing import Files, parse_listing
@@ -13,6 +15,11 @@ from benchpack._spec.registry import INDEX_FILE
 RESTORE = "A published version never changes. Restore it, and publish changes as a new version."
 # Lets a registry survive a checkout that converts line endings.
 GIT_ATTRIBUTES = b"taskpacks/** -text\n"
+
+
+def without_credentials(text: str) -> str:
+    """`text` with the user and password left out of each HTTP(S) address in it."""
+    return re.sub(r"(?i)(https?://)[^/\s]*@", r"\1", text)
 
 
 class Unreachable(BenchError):
@@ -53,6 +60,11 @@ class Source(ABC):
 
     def check_in_place(self, release: Release, files: Files) -> None:  # noqa: B027
         """Check the registry's own copy, where that takes no download."""
+
+    def check_small(self, path: str, size: int) -> None:
+        if size > limits.REGISTRY_INDEX_BYTES:
+            cause = f"is larger than the limit of {limits.REGISTRY_INDEX_BYTES // limits.MB} MB"
+            raise bad_input(self.place(path), cause, "Check that this is a registry.")
 
     def place(self, path: str) -> str:
         return f"{self.label}/{path}"
