@@ -27,7 +27,8 @@ _IN_PROSE = re.compile(
     rf"""
     (?P<minus> (?<![0-9A-Za-zÀ-ӿ%°)\]-]) (?<!\d{_SIGN}) - | \b(?:[Mm]inus|[Nn]egative)\ )?
     (?: {_CURRENCY}\ ?(?P<late_minus>(?<!\d{_SIGN})(?<!\d\ {_SIGN})-)? )?
-    (?P<digits> {_DIGITS} ) {_EXPONENT}?
+    (?: (?<![\w/]) (?P<over>\d{{1,9}})/(?P<under>[1-9]\d{{0,8}}) (?![\w/]|[.,]\d)
+      | (?P<digits> {_DIGITS} ) {_EXPONENT}? )
     (?: {_PERCENT} | (?P<scale> \ (?i:thousand|million|billion|trillion) | [kKMB] | bn )\b )?
     """,
     re.VERBOSE,
@@ -83,7 +84,10 @@ def find_numbers(text: str) -> list[Found]:
         in_name = before.isascii() and before.isalpha() and start == match.start("digits")
         if end - start > _LONGEST or (in_name and not _times_sign(same, start - 1)):
             continue
-        if (plain := _plain(match["digits"], False)) is None:
+        if match["over"]:
+            share = int(match["over"]) / int(match["under"]) * (-1 if match["minus"] else 1)
+            found.append(Found(text[start:end], start, end, (share,)))
+        elif (plain := _plain(match["digits"], False)) is None:
             found += _listed(match)
         elif readings := _readings(match, plain):
             found.append(Found(text[start:end], start, end, readings))
@@ -143,7 +147,9 @@ def _readings(match: re.Match[str], plain: str) -> tuple[Number, ...]:
     if match["percent"]:
         exponents.append(exponent - 2)
     elif scale := (match["scale"] or "").strip():
-        exponents.insert(0, exponent + _SCALES[scale if len(scale) < 3 else scale.lower()])
+        # A letter may be a unit instead, as in 300K.
+        scaled = exponent + _SCALES[scale if len(scale) < 3 else scale.lower()]
+        exponents = [scaled, exponent] if len(scale) == 1 else [scaled]
     values = [value for each in exponents if (value := _scaled(plain, each)) is not None]
     text, (start, end) = match.string, match.span()
     if match["minus"] or match["late_minus"]:

@@ -61,10 +61,9 @@ class Number(TextScorer):
             raise bad_input("expect_sql", cause, "Select one row with one numeric column.")
         return cells[0]
 
-    async def score(self, trial: Trial, scoring: Scoring) -> Score:
+    async def score_text(self, text: str, trial: Trial, scoring: Scoring) -> Score:
         expected = scoring.prepared if self.expect is None else self.expect
         assert isinstance(expected, int | float)
-        text = self.text(trial)
         wanted = f"expected {show_number(expected)}"
         wanted += f" ± {self.abs:g}" * bool(self.abs) + f" ± {self.rel * 100:g}%" * bool(self.rel)
         if not (picked := self._picked(text)):

@@ -47,15 +47,15 @@ class Examples(Strict):
     pack: dict[str, JsonValue] = Field({}, description="Keys of the pack that they run in.")
     files: dict[str, str] = Field({}, description="That pack's files.")
     case: dict[str, JsonValue] = Field({}, description="Keys of their case.")
-    passing: dict[str, Example] = {}
-    failing: dict[str, Example] = {}
+    passing: dict[str, Example] = Field({}, description="By what each shows.")
+    failing: dict[str, Example] = Field({}, description="By what each gets wrong.")
 
 
 class PresetFile(Strict):
     """scorers/NAME@VERSION.yaml."""
 
     description: Text
-    parameters: dict[str, Parameter] = {}
+    parameters: dict[str, Parameter] = Field({}, description="The keys that a pack may give it.")
     parts: tuple[PartEntry, ...] = Field(min_length=1, description="All must pass.")
     examples: Examples | None = None
 

@@ -1,22 +1,31 @@
 """What scorers of text share: which text they read, and which pitfalls wrote the same."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from benchpack._base import limits
-from benchpack._base.text import read_text
 from benchpack._scorers.base import Scorer, Scoring
+from benchpack._scorers.files.reading import Unreadable, text_of
 from benchpack._scorers.phrases import plain
+from benchpack._scorers.verdicts import graded
 from benchpack._spec.base import RelativePath
+from benchpack._spec.results import Score
 from benchpack._spec.trial import Trial
+
+TextScope = Annotated[
+    Literal["answer", "conversation"],
+    Field(description="Read the final answer, or all that the agent said."),
+]
+
+
+def said_in(trial: Trial, scope: TextScope) -> str:
+    return trial.answer if scope == "answer" else "\n\n".join(trial.said)
 
 
 class TextScorer(Scorer):
-    scope: Literal["answer", "conversation"] = Field(
-        "answer", description="Read the final answer, or all that the agent said."
-    )
+    scope: TextScope = "answer"
     file: RelativePath | None = Field(None, description="Read this file of the agent's instead.")
 
     @model_validator(mode="after")
@@ -28,13 +37,15 @@ class TextScorer(Scorer):
     def reads(self) -> Sequence[str]:
         return [self.file] if self.file else []
 
-    def text(self, trial: Trial) -> str:
-        """Blank for a file that is missing or past the limit."""
-        if not self.file:
-            return trial.answer if self.scope == "answer" else "\n\n".join(trial.said)
-        path = trial.files / self.file
-        readable = path.is_file() and path.stat().st_size <= limits.DELIVERABLE_BYTES
-        return read_text(path, limits.DELIVERABLE_BYTES) if readable else ""
+    async def score(self, trial: Trial, scoring: Scoring) -> Score:
+        try:
+            text = text_of(trial.files, self.file) if self.file else said_in(trial, self.scope)
+        except Unreadable as reason:
+            return graded(0, str(reason))
+        return await self.score_text(text, trial, scoring)
+
+    @abstractmethod
+    async def score_text(self, text: str, trial: Trial, scoring: Scoring) -> Score: ...
 
     @property
     def source(self) -> str:

@@ -30,8 +30,7 @@ class Includes(TextScorer):
             raise ValueError("includes has nothing to check\nAdd all: [PHRASE] or any: [PHRASE].")
         return self
 
-    async def score(self, trial: Trial, scoring: Scoring) -> Score:
-        text = self.text(trial)
+    async def score_text(self, text: str, trial: Trial, scoring: Scoring) -> Score:
         wanted = [*(self.all or ()), *([self.any] if self.any else [])]
         hits = [next((each for each in item if contains(text, each)), None) for item in wanted]
         missing = [item for item, hit in zip(wanted, hits, strict=True) if hit is None]
@@ -54,8 +53,8 @@ class Excludes(TextScorer):
             raise ValueError("excludes has nothing to check\nAdd any: [PHRASE].")
         return self
 
-    async def score(self, trial: Trial, scoring: Scoring) -> Score:
-        text, banned = self.text(trial), [*(self.any or ()), *(self.all or ())]
+    async def score_text(self, text: str, trial: Trial, scoring: Scoring) -> Score:
+        banned = [*(self.any or ()), *(self.all or ())]
 
         def found_in(text: str) -> list[str]:
             return [phrase for phrase in banned if contains(text, phrase)]
@@ -71,8 +70,7 @@ class Equals(TextScorer):
 
     expect: Phrases = Field(description="The text, or a list of texts that are all right.")
 
-    async def score(self, trial: Trial, scoring: Scoring) -> Score:
-        text = self.text(trial)
+    async def score_text(self, text: str, trial: Trial, scoring: Scoring) -> Score:
         right = any(same_text(text, phrase) for phrase in self.expect)
         wanted = ("one of " if len(self.expect) > 1 else "") + quoted(self.expect)
         evidence = f"expected {wanted}, got {excerpt(text)}"
@@ -85,8 +83,8 @@ class Regex(TextScorer):
     pattern: Pattern = Field(min_length=1, description="Start it with (?i) to ignore case.")
     absent: bool = Field(False, description="Pass when it does not match.")
 
-    async def score(self, trial: Trial, scoring: Scoring) -> Score:
-        text, shown = self.text(trial), f"/{one_line(self.pattern, 80)}/"
+    async def score_text(self, text: str, trial: Trial, scoring: Scoring) -> Score:
+        shown = f"/{one_line(self.pattern, 80)}/"
         found = matches(self.pattern, text, most=1) if text.strip() else []
         if found:
             evidence = f"{shown} matches {excerpt(found[0] or text)}"

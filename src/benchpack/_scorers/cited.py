@@ -1,0 +1,130 @@
+"""Reading the citations in a text: ids in square brackets, among links, code and checkboxes."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from benchpack._base.text import fold_name
+
+_FENCED = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)", re.DOTALL | re.MULTILINE)
+_INLINE_CODE = re.compile(r"`([^`\n]*)`")
+_ONLY_BRACKETS = re.compile(r"(\[[^\[\]]*\],? ?)+")
+_BRACKETS = re.compile(r"\[([^\[\]\n]{1,300})\](?:\(([^()\s]{0,500})[^()\n]{0,100}\))?")
+_DEFINITION = re.compile(r"^ *\[([^\[\]\n]{1,300})\]: *<?([^\s>]*[./][^\s>]+)", re.MULTILINE)
+_SEPARATOR = re.compile(r"[,;|、]| (?:and|&) ")
+_LEAD_IN = re.compile(r"^\^?(?:(?:see|also|from|cf|sources?|refs?|docs?|pages?|id)[:.= ]+)*", re.I)
+_PAGE_ENDING = re.compile(r"\.(md|mdx|markdown|txt|rst|html?|pdf|csv|json|ya?ml)$", re.IGNORECASE)
+_DETAIL = re.compile(r"[#:§(]| [-–—] | (?:pages?|policy|doc|lesson|section|p\.|lines?)\b", re.I)
+_CHAPTER = re.compile(r"(?:chapter|ch|lesson|module|unit)[._]*0*(\d+)|第_?0*(\d+)_?[章课]")
+_LOCATOR = re.compile(r"(?:§|pp?|l|lines?|sec|sections?|para|paragraph|steps?|part)[._]*\d")
+_ID = re.compile(r"[\w./-]+( [\w./-]+){0,3}")
+_NO_PAGE = re.compile(
+    r"""[\d_.-]+ | [a-z] | [ivx]+ | (day|week|step|option)_?\d.* | (your|insert|enter|no|not)_.*
+    | (.*_)?(name|date|link|url|here|number|address|id|needed|added|omitted|mine|continued)
+    | sic | ok | done | todo | tbd | n/a | none | null | true | false | yes | no | note | optional
+    | required | redacted | draft | new | important | warning | error | info | tip | urgent
+    | sources?""",
+    re.VERBOSE,
+)
+
+
+@dataclass
+class Cited:
+    pages: list[str] = field(default_factory=list)
+    invented: list[str] = field(default_factory=list)
+
+
+class Pages:
+    """A corpus's ids, by the ways in which they are written."""
+
+    def __init__(self, ids: Collection[str]) -> None:
+        self._exact = set(ids)
+        self._by_name = {fold_name(page): page for page in ids}
+        self._by_title: dict[str, set[str]] = {}
+        self._by_number: dict[str, set[str]] = {}
+        for name, page in self._by_name.items():
+            if numbered := re.fullmatch(r"(?:(?:ch|chapter|lesson)_?)?0*(\d+)_(\D.*)", name):
+                self._by_number.setdefault(numbered[1], set()).add(page)
+                self._by_title.setdefault(numbered[2], set()).add(page)
+
+    def find(self, written: str) -> str | None:
+        """The page that an id, a file name or a path names."""
+        name = written.strip(" *\"'`.").rpartition("/")[2]
+        for candidate in name, _PAGE_ENDING.sub("", name), name.strip("_"):
+            if candidate in self._exact:
+                return candidate
+            key = fold_name(candidate)
+            if page := self._by_name.get(key) or _only(self._by_title.get(key)):
+                return page
+        return None
+
+    def find_loosely(self, written: str) -> str | None:
+        """As `find`, with words around the id: "see returns, section 2", "chapter 7"."""
+        bare = _LEAD_IN.sub("", written)
+        head = _DETAIL.split(bare, maxsplit=1)[0]
+        chapter = _CHAPTER.fullmatch(fold_name(head))
+        return (
+            self.find(written)
+            or self.find(bare)
+            or self.find(head)
+            or (chapter and _only(self._by_number.get(chapter[1] or chapter[2])))
+        )
+
+
+def _only(pages: set[str] | None) -> str | None:
+    return next(iter(pages)) if pages and len(pages) == 1 else None
+
+
+def read_citations(text: str, pages: Pages, others: Pages) -> Cited:
+    """`others` are names that may stand in brackets without being pages, such as tools."""
+    text = unicodedata.normalize("NFKC", text).replace("【", "[").replace("】", "]")
+    text = re.sub(r"\\([\[\]_])", r"\1", _FENCED.sub("", text))
+    text = _INLINE_CODE.sub(
+        lambda code: code[1] if _ONLY_BRACKETS.fullmatch(code[1]) else " ", text
+    )
+    links = {fold_name(label): target for label, target in _DEFINITION.findall(text)}
+    cited = Cited()
+    for match in _BRACKETS.finditer(text):
+        target = links.get(fold_name(match[1])) if match[2] is None else match[2]
+        if target and "://" not in target and (page := pages.find_loosely(target)):
+            cited.pages.append(page)
+        may_invent = target is None and not _is_markup(match, links)
+        for written, page in _items(match[1], pages):
+            if page:
+                cited.pages.append(page)
+            elif may_invent and not others.find_loosely(written) and (name := _as_id(written)):
+                cited.invented.append(name)
+    return Cited(list(dict.fromkeys(cited.pages)), list(dict.fromkeys(cited.invented)))
+
+
+def _items(inside: str, pages: Pages) -> Iterator[tuple[str, str | None]]:
+    """What one pair of brackets names. Remarks that follow a page are left out."""
+    if page := pages.find(inside):
+        yield inside, page
+        return
+    after_page = False
+    for item in filter(None, map(str.strip, _SEPARATOR.split(inside))):
+        page = pages.find_loosely(item)
+        words = [pages.find(word) for word in item.split()]
+        if not page and all(words):
+            yield from ((item, each) for each in words)
+        elif page or not (after_page and " " in item):
+            yield item, page
+        after_page = after_page or bool(page) or ":" in _LEAD_IN.sub("", item)
+
+
+def _is_markup(match: re.Match[str], links: Collection[str]) -> bool:
+    """Whether the brackets hold an index, as in rows[key], or a reference link's text."""
+    before = match.string[max(match.start() - 1, 0) : match.start()]
+    after = _BRACKETS.match(match.string, match.end())
+    indexes = before.isascii() and (before.isalnum() or before == "_") and match[1].isidentifier()
+    return indexes or bool(after and fold_name(after[1]) in links)
+
+
+def _as_id(written: str) -> str | None:
+    """The id that this claims, unless it reads as a footnote, a placeholder or prose."""
+    name = _DETAIL.split(_LEAD_IN.sub("", written.strip("*")), maxsplit=1)[0].strip()
+    key = fold_name(name)
+    plausible = _ID.fullmatch(name) and "://" not in written
+    return name if plausible and not _NO_PAGE.fullmatch(key) and not _LOCATOR.match(key) else None

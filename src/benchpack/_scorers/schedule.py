@@ -1,0 +1,208 @@
+"""Reading a plan's layout: which days each of its entries fills."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+from benchpack._scorers.phrases import plain
+
+_COUNTS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_VALUES = {"a": 1} | {
+    word: number
+    for words in (_COUNTS.split(), _ORDINALS.split(), "一二三四五六七八九十")
+    for number, word in enumerate(words, 1)
+}
+_WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+
+_N = rf"(?:\d{{1,3}}(?!\d)|(?:{_COUNTS.replace(' ', '|')})\b)"
+_NTH = rf"(?:\d{{1,3}}(?:st|nd|rd|th)|{_ORDINALS.replace(' ', '|')})"
+_HAN = r"(?:\d{1,3}|[一二三四五六七八九十])"
+_THROUGH = r"(?:-|—|~|\bto\b|\bthrough\b|\bthru\b|到|至)"
+_JOIN = rf" ?(?:{_THROUGH}|,? ?\band\b|[,&+/、和]) ?"
+_NOT_AN_AMOUNT = r"(?![.:]\d| ?(?:h|hrs?|hours?|mins?|minutes?)\b)"
+_WEEKDAY = (
+    r"(?:\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b"
+    r"|(?:周|星期)[一二三四五六日天])"
+)
+_MONTH = rf"(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
+_DAY_OF_MONTH = r"\d\d?(?:st|nd|rd|th)?\b"
+
+
+def _numbered(unit: str, han: str) -> str:
+    more = rf"(?:{_JOIN}(?:{unit} ?)?{_N}{_NOT_AN_AMOUNT}){{0,6}}"
+    return (
+        rf"(?<![a-z])(?<!\ba )(?<!per )(?<!one.)(?:{unit}) ?[#-]?{_N}{more}"
+        rf"|\b{_NTH}(?:{_JOIN}{_NTH}){{0,6}} {unit}\b"
+        rf"|第 ?{_HAN}(?:{_JOIN}第?{_HAN}){{0,6}} ?[{han}]|\d{{1,3}}(?:日目|일차)"
+    )
+
+
+_DAYS = re.compile(_numbered(r"(?:days?|d(?=\d)|tag|jours?|d[ií]as?|giorno|dag|день)", "天日"))
+_WEEKS = re.compile(_numbered(r"(?:weeks?|wk|w(?=\d)|woche|semaines?|semanas?|неделя)", "周週"))
+_NAMED_DAYS = re.compile(rf"{_WEEKDAY}(?:{_JOIN}{_WEEKDAY}){{0,6}}|\bweek(?:end|days)\b|周末")
+_DATES = re.compile(
+    rf"\b\d{{4}}-\d\d-\d\d\b|\b{_MONTH}\.? {_DAY_OF_MONTH}(?:-\d\d?\b)?"
+    rf"|\b(?:\d\d?-)?{_DAY_OF_MONTH} {_MONTH}"
+)
+_DURATIONS = re.compile(
+    rf"\b(\d{{1,3}}|a|{_COUNTS.replace(' ', '|')}) (?:more |full )?(day|week)s?\b"
+)
+_LAST_DAY = re.compile(r"\b(?:last|final) day\b")
+_ITEM = re.compile(r"(?:#+ )?(?:step |phase |stage |part )?(?:\d{1,3}[.):、]|[-*•+] )|#+ |\|")
+_NUMBERED_ITEM = re.compile(
+    r"^(?:#+ |\| ?)?(?:step |session )?(\d{1,3}) ?[.):、|](?!\d)", re.MULTILINE
+)
+_TABLE_RULE = re.compile(r"\|?(?: ?:?-+:? ?\|)+(?: ?:?-+:?)?")
+_SEQUENCE = re.compile(
+    r"\b(?:first|start|begin|second|third|then|next|after that|finally|lastly)\b"
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    days: frozenset[int]
+    work: str
+    heads_a_line: bool = False
+
+
+def layouts(text: str, period: int) -> dict[str, list[Entry]]:
+    """The plan's entries under each way of reading it."""
+    text = _with_tables_as_lines(text)
+    days = _entries(text, _DAYS, _numbers)
+    named = _entries(text, _NAMED_DAYS, _weekdays)
+    found = {
+        "days": days + _entries(text, _LAST_DAY, lambda _: {period}),
+        "weekdays": named,
+        "mixed": days + named,
+        "weeks": _entries(text, _WEEKS, lambda label: _days_of_weeks(_numbers(label))),
+        "dates": _dated(text),
+    }
+    if all(len({entry.days for entry in entries}) < 3 for entries in found.values()):
+        found["lengths"] = _timed(text, period)
+        found["items"] = _entries(text, _NUMBERED_ITEM, _numbers)
+    return found
+
+
+def steps(text: str) -> set[str]:
+    """The distinct steps of a plan with no period: list items, or clauses in sequence."""
+    lines = [plain(line) for line in text.splitlines()]
+    items = {_words(line[item.end() :]) for line in lines if (item := _ITEM.match(line))}
+    clauses = set(map(_words, _SEQUENCE.split(" ".join(lines))[1:]))
+    labelled = ({entry.work for entry in layout} for layout in layouts(text, 366).values())
+    return max((found - {""} for found in (items, clauses, *labelled)), key=len)
+
+
+def _with_tables_as_lines(text: str) -> str:
+    """A table's rows get the unit from its header; days across the top become lines."""
+    lines = [plain(line) for line in text.splitlines() if line.strip()]
+    header: list[str] = []
+    out: list[str] = []
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        cells = [cell.strip() for cell in line.strip("|").split("|")]
+        if "|" not in line:
+            header = []
+            out.append(line)
+        elif _TABLE_RULE.fullmatch(following):
+            header = cells
+        elif not _TABLE_RULE.fullmatch(line):
+            out += _row_as_lines(header, cells)
+    return "\n".join(out)
+
+
+def _row_as_lines(header: list[str], cells: list[str]) -> list[str]:
+    pairs = list(zip(header + [""] * len(cells), cells, strict=False))
+    if sum(any(each.match(top) for each in (_DAYS, _WEEKS, _NAMED_DAYS)) for top in header) > 1:
+        return [f"{top}: {cell}" for top, cell in pairs]
+    for top, cell in pairs:
+        if (unit := re.match(r"day|week", top)) and cell[:1].isdecimal():
+            return [" | ".join([f"{unit[0]} {cell}", *(other for other in cells if other != cell)])]
+    return [" | ".join(cells)]
+
+
+def _entries(text: str, labels: re.Pattern[str], days_of: Callable[[str], set[int]]) -> list[Entry]:
+    """Each label with the words up to the next, or else those before it on its line."""
+    found = list(labels.finditer(text))
+    entries = []
+    for index, match in enumerate(found):
+        floor = found[index - 1].end() if index else 0
+        until = found[index + 1].start() if index + 1 < len(found) else len(text)
+        _, new_line, before = text[floor : match.start()].rpartition("\n")
+        after = text[match.end() : until]
+        starts_line = bool(new_line or not index)
+        heads = starts_line and not _words(before)
+        trails = starts_line and not heads and not _words(after.partition("\n")[0])
+        if days := days_of(match[0]):
+            entries.append(Entry(frozenset(days), _words(before if trails else after), heads))
+    return entries
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W\d_]{2,}", _NAMED_DAYS.sub("", text[:2000])))
+
+
+def _spread(label: str, token: str, value: Callable[[str], int | None]) -> Iterator[int]:
+    """The numbers in a label, with its ranges filled in."""
+    last, in_range = None, False
+    for part in re.findall(f"{_THROUGH}|{token}", label):
+        if re.fullmatch(_THROUGH, part):
+            in_range = True
+        elif (number := value(part)) is not None:
+            yield from range(last, number) if in_range and last is not None else ()
+            yield (last := number)
+            in_range = False
+
+
+def _numbers(label: str) -> set[int]:
+    return set(_spread(label, r"\d+|[a-z]+|\w", _number))
+
+
+def _number(word: str) -> int | None:
+    return int(word) if word.isdecimal() else _VALUES.get(word)
+
+
+def _weekdays(label: str) -> set[int]:
+    def number(name: str) -> int:
+        return _WEEKDAYS.index(name[:3]) + 1 if name.isascii() else _VALUES.get(name[-1], 7)
+
+    groups = {"weekend": {6, 7}, "周末": {6, 7}, "weekdays": {1, 2, 3, 4, 5}}
+    return groups.get(label) or set(_spread(label, _WEEKDAY, number))
+
+
+def _days_of_weeks(weeks: set[int]) -> set[int]:
+    return {day for week in weeks if week for day in range(7 * week - 6, 7 * week + 1)}
+
+
+def _dated(text: str) -> list[Entry]:
+    """Dates count from the first that is given."""
+    entries = _entries(text, _DATES, _days_of_year)
+    first = min(entries[0].days) if entries else 0
+    return [Entry(frozenset((day - first) % 365 + 1 for day in e.days), e.work) for e in entries]
+
+
+def _days_of_year(label: str) -> set[int]:
+    numbers = [int(digits) for digits in re.findall(r"\d+", label)]
+    if name := re.search(_MONTH, label):
+        month, days = _MONTHS.index(name[0][:3]) + 1, range(numbers[0], numbers[-1] + 1)
+    else:
+        month, days = numbers[1], range(numbers[2], numbers[2] + 1)
+    with suppress(ValueError):
+        return {date(2001, month, 1).timetuple().tm_yday + day - 1 for day in days}
+    return set()
+
+
+def _timed(text: str, period: int) -> list[Entry]:
+    """Entries that give a length ("two days on ...") follow one another."""
+    entries, used = [], 0
+    for clause in re.split(r"[\n.;,]|\bthen\b|\band(?= (?:the \w+ )?\w+ (?:day|week))", text):
+        if match := _DURATIONS.search(clause):
+            length = (_number(match[1]) or 0) * (7 if match[2] == "week" else 1)
+            per_day = re.search(r"(hours?|minutes?|min|h) $", clause[: match.start()])
+            if 0 < length < period and not per_day and used <= 2 * period:
+                work = _words(clause.replace(match[0], ""))
+                entries.append(Entry(frozenset(range(used + 1, used + length + 1)), work, True))
+                used += length
+    return entries
