@@ -41,6 +41,11 @@ def test_a_giant_cell_costs_that_call_only(rows, changed):
         rows("SELECT repeat('x', 70000000)")
 
 
+def test_a_query_past_the_memory_limit_costs_that_call_only(rows, changed):
+    with pytest.raises(SqlError, match="Out of Memory"):
+        rows("SELECT bitstring_agg(id, 0, 999999999) FROM (FROM range(20) t(id)) GROUP BY id")
+
+
 def test_an_endless_file_is_removed(session, wait, folder):
     with pytest.raises(SqlError, match="1 MB"):
         wait(session.run_all("COPY (FROM range(1e12::BIGINT)) TO 'big.csv'", max_file_bytes=2**20))

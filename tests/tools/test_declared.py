@@ -23,11 +23,13 @@ from benchpack._spec.tool_output import ToolError
 release = threading.Event()
 
 def echo(order_id, status="any"):
-    return {"id": order_id, "status": status, "main": threading.current_thread().name == "MainThread"}
+    on_main = threading.current_thread() is threading.main_thread()
+    return {"id": order_id, "status": status, "main": on_main}
 
 def export(workspace):
     (row,) = workspace.query("SELECT status FROM orders WHERE order_id = $id", {"id": 2})
-    workspace.write_text("status.txt", row["status"] + workspace.read_text("data/policies/returns.md"))
+    policy = workspace.read_text("data/policies/returns.md")
+    workspace.write_text("status.txt", row["status"] + policy)
 
 async def total(workspace):
     return (await workspace.sql.run("SELECT sum(total) FROM orders")).rows[0][0]
@@ -113,6 +115,17 @@ def test_a_tool_that_fails_midway_changes_nothing_and_shows_only_its_reason(tria
             order_id=7,
         )
     assert len(json.loads(trial(sql("FROM orders")))) == 2
+
+
+def test_a_tool_can_refuse_on_a_condition(trial):
+    refund = sql("""
+        SELECT error('There is no order ' || $order_id || '.')
+        WHERE NOT EXISTS (FROM orders WHERE order_id = $order_id);
+        UPDATE orders SET status = 'refunded' WHERE order_id = $order_id RETURNING status
+    """)
+    assert trial(refund, order_id=1) == '[{"status": "refunded"}]'
+    with pytest.raises(ToolError, match="There is no order 9"):
+        trial(refund, order_id=9)
 
 
 def test_a_mistake_in_the_packs_sql_is_not_the_agents(trial):

@@ -98,7 +98,7 @@ def test_a_parquet_file_points_to_sql(trial):
         ("Data/new.csv", "instead: 'new.csv'"),
         ("../beside.txt", "outside"),
         ("", "outside"),
-        ("a\0b", "outside"),
+        ("a\0b", "no workspace path"),
         ("x" * 300, "too long"),
         ("\ud800", "not text"),
         ("out", "is a folder"),

@@ -78,10 +78,14 @@ def test_what_real_models_sent_works(start, shared_data, tmp_path):
         trial = start(inputs)
         for step in json.loads(script.read_text())["*"]:
             if "call" in step:
-                sql_calls += "sql" in step["args"]
+                sql_calls += step["call"] == "execute_sql"
                 try:
                     trial(step["call"], **step["args"])
                 except ToolError as error:
-                    refusals.append(str(error))
+                    refusals.append((step["call"], str(error)))
     assert sql_calls == 93
-    assert ["top of the workspace instead" in refusal for refusal in refusals] == [True] * 3
+    into_data = [text for tool, text in refusals if tool == "execute_sql"]
+    assert ["top of the workspace instead" in text for text in into_data] == [True] * 3
+    # One query that a model had validated fails in plain DuckDB too.
+    (invalid,) = [text for tool, text in refusals if tool != "execute_sql"]
+    assert 'Column "hour" does not exist' in invalid

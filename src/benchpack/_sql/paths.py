@@ -33,6 +33,8 @@ class ReadOnly:
         parts = path.split("/")
         name = one_line(printable(posixpath.basename(path)), 60)
         shown = one_line(printable(path))
+        if re.search(r"[\\:\x00-\x1f]", path):
+            return f"'{shown}' is no workspace path: leave out colons, backslashes and controls."
         if not stays_inside(path) or path.startswith("~"):
             return f"'{shown}' is outside the workspace. Use a relative path such as 'result.csv'."
         too_long = any(len(part.encode(errors="replace")) > _MAX_NAME_BYTES for part in parts)

@@ -125,7 +125,8 @@ class SqlSession:
                 raise
         self._journal += reply.get("journal", [])
         if "error" in reply:
-            raise SqlError(reply["error"])
+            undone = "\nThe tables are as they were before this call." * ("dying" in reply)
+            raise SqlError(reply["error"] + undone)
         return [Rows(**result) for result in reply["results"]]
 
     @asynccontextmanager

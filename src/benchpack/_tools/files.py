@@ -37,7 +37,7 @@ class ListFiles(BuiltIn):
         wanted = args.get("filter") or ""
         pattern = fold(tidy(wanted.strip())).lstrip("/")
         paths = [path for path in files if _matches(fold(path), pattern)]
-        lines = []
+        lines: list[str] = []
         room = self.max_chars
         for path in paths:
             note = ", read-only" if path in workspace.inputs.files else ""

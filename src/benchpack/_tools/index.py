@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 import regex
 
-from benchpack._base.text import clip, fold
+from benchpack._base.text import fold
 
 # Scripts that put no spaces between words, or join particles to them, are cut into pairs.
 _UNSPACED = (
@@ -23,7 +23,7 @@ _WORD_ALONE = regex.compile(r"[\p{Han}\p{Hangul}]")
 # Accents, and the optional vowel points of Hebrew and Arabic.
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670\u0640]")
 _BARRED = str.maketrans("øłđı", "oldi")
-_PASSAGE = re.compile(r"(?s).{1,200}?(?:\n+|[.!?] +|[。！？।]|\Z)|.{1,200}\s|.{1,200}")
+_PASSAGE_CHARS = 200
 _MAX_QUERY_TERMS = 200
 _NAME_WEIGHT = 3.0
 
@@ -92,7 +92,7 @@ class Index:
         path, text = self._pages[number]
         if len(text.strip()) <= room:
             return Hit(path, text.strip(), None)
-        passages = _PASSAGE.findall(text)
+        passages = _passages(text, min(room, _PASSAGE_CHARS))
         # An index of this page alone, so that a snippet does not depend on earlier searches.
         self._database.execute("INSERT INTO passages (passages) VALUES ('delete-all')")
         self._database.executemany(
@@ -101,10 +101,16 @@ class Index:
         ranked = "SELECT rowid FROM passages WHERE passages MATCH ? ORDER BY rank, rowid LIMIT 1"
         (best,) = self._database.execute(ranked, (match,)).fetchone() or (0,)
         start, end = _widen(passages, best, room)
-        before = "".join(passages[:start])
-        snippet = clip("".join(passages[start:end]).strip(), room)
-        snippet = "… " * (start > 0) + snippet + " …" * (end < len(passages))
-        return Hit(path, snippet, before.count("\n") + 1)
+        snippet = "".join(passages[start:end]).lstrip()
+        line = "".join(passages[:end]).count("\n") - snippet.count("\n") + 1
+        snippet = "… " * (start > 0) + snippet.rstrip() + " …" * (end < len(passages))
+        return Hit(path, snippet, line)
+
+
+def _passages(text: str, longest: int) -> list[str]:
+    """The text in lines and sentences; a longer one is cut at a space if it has any."""
+    some = f".{{1,{longest - 2}}}"
+    return re.findall(rf"(?s){some}?(?:\n|[.!?] |[。！？।]|\Z)|{some}\s|{some}", text)
 
 
 def _widen(passages: list[str], best: int, room: int) -> tuple[int, int]:

@@ -136,7 +136,10 @@ class Workspace:
 
     async def _store_state(self, folder: Path) -> None:
         dumped = None
-        if self._session is None or self._session.as_set_up:
+        if self._session and self._session.as_set_up:
+            await self._session.close()  # frees its worker for the dump
+            self._session = None
+        if self._session is None:
             dumped = await self.inputs.once(("state", self._state), self._dump_setup)
         if dumped:
             shutil.copytree(dumped, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
@@ -150,7 +153,7 @@ class Workspace:
         try:
             folder = self.inputs.new_folder()
             await fresh.sql.dump(folder)
-            return folder if fresh.sql.as_set_up and not fresh._written() else None
+            return folder if fresh.sql.as_set_up else None
         finally:
             await fresh.close()
 
