@@ -48,11 +48,11 @@ class Deliverables(Scorer):
                 FieldScore(name=file.path, value=not fault, expected=wanted, actual=fault or wanted)
             )
         if not fields:
-            return Score(value=None, verdict="skipped", evidence="The case has no deliverables.")
+            return Score(value=None, verdict="skipped", evidence="the case has no deliverables")
         return Score(
             value=1 - len(faults) / len(fields),
             verdict="fail" if faults else "pass",
-            evidence="; ".join(faults) or f"Delivered {', '.join(each.name for each in fields)}",
+            evidence="; ".join(faults) or f"delivered {', '.join(each.name for each in fields)}",
             fields=fields,
         )
 
