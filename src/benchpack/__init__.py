@@ -1,0 +1,72 @@
+"""Declare, prove, publish and run benchmarks for LLM agents.
+
+These names are the public API. Everything under a leading underscore may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from benchpack._base.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from benchpack._base.errors import BenchError as BenchError
+    from benchpack._bundle import Bundle as Bundle
+    from benchpack._bundle import open_bundle as open_bundle
+    from benchpack._engine.rescoring import rescore as rescore
+    from benchpack._engine.resuming import resume as resume
+    from benchpack._engine.runs import run as run
+    from benchpack._engine.runs import run_async as run_async
+    from benchpack._gateway import Brief as Brief
+    from benchpack._gateway import Gateway as Gateway
+    from benchpack._gateway import TrialStopped as TrialStopped
+    from benchpack._packs import Pack as Pack
+    from benchpack._packs import load as load
+    from benchpack._runners import Runner as Runner
+    from benchpack._scorers import Scorer as Scorer
+    from benchpack._spec.messages import Message as Message
+    from benchpack._spec.messages import ToolCall as ToolCall
+    from benchpack._spec.messages import ToolInfo as ToolInfo
+    from benchpack._spec.results import Score as Score
+    from benchpack._spec.results import TrialResult as TrialResult
+    from benchpack._spec.tool_output import ToolError as ToolError
+    from benchpack._spec.tool_output import ToolOutput as ToolOutput
+    from benchpack._spec.trial import Trial as Trial
+    from benchpack._tools import Tool as Tool
+
+# Imported on first use, so that the command starts quickly.
+_HOMES = {
+    "BenchError": "_base.errors",
+    "Brief": "_gateway",
+    "Bundle": "_bundle",
+    "Gateway": "_gateway",
+    "Message": "_spec.messages",
+    "Pack": "_packs",
+    "Runner": "_runners",
+    "Score": "_spec.results",
+    "Scorer": "_scorers",
+    "Tool": "_tools",
+    "ToolCall": "_spec.messages",
+    "ToolError": "_spec.tool_output",
+    "ToolInfo": "_spec.messages",
+    "ToolOutput": "_spec.tool_output",
+    "Trial": "_spec.trial",
+    "TrialResult": "_spec.results",
+    "TrialStopped": "_gateway",
+    "load": "_packs",
+    "open_bundle": "_bundle",
+    "rescore": "_engine.rescoring",
+    "resume": "_engine.resuming",
+    "run": "_engine.runs",
+    "run_async": "_engine.runs",
+}
+
+if not TYPE_CHECKING:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'benchpack' has no attribute {name!r}")
+        return getattr(import_module(f"benchpack.{_HOMES[name]}"), name)
+
+    def __dir__():
+        return [*__all__, "__version__"]

@@ -43,6 +43,12 @@ class Refused(BenchError):
     exit_code = ExitCode.GATE
 
 
+class Incomplete(BenchError):
+    """A run began and could not go on. What it finished is kept."""
+
+    exit_code = ExitCode.INCOMPLETE
+
+
 def bad_input(place: object, cause: str, fix: str = "") -> BenchError:
     return BenchError(Problem(str(place), cause, fix))
 

@@ -22,3 +22,7 @@ def describe_exception(error: BaseException) -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     return redact(f"{type(error).__name__}: {error}".removesuffix(": "))[:4000]
+
+
+def without_credentials(address: str) -> str:
+    return re.sub(r"^((?:git\+)?https?://)[^/]*@", r"\1", address)

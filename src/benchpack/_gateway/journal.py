@@ -10,14 +10,16 @@ from benchpack._spec.trial import messages_in
 
 
 class Journal:
-    def __init__(self, log: TrialLog) -> None:
+    def __init__(self, log: TrialLog, *, numbering: bool = True) -> None:
+        """Without `numbering`, for a log that another journal began, messages stay inline."""
         self.log = log
+        self._numbering = numbering
         self._numbers: dict[Message, int] = {}
         self._count = 0
         self._last: dict[Purpose, tuple[Sequence[Message], list[ToolInfo]]] = {}
 
     def add(self, event: Event) -> None:
-        for message in messages_in(event):
+        for message in messages_in(event) if self._numbering else ():
             self._numbers.setdefault(message, self._count)
             self._count += 1
         self.log.append(event)

@@ -16,14 +16,17 @@ class Recording:
         self._end = trial.end
         self._replaying = replaying
 
-    def forget_failures(self) -> None:
-        """For a new attempt: what failed is asked anew, and so is the judge after its error."""
-        self._prompts = [
+    @classmethod
+    def for_new_attempt(cls, earlier: Sequence[Trial]) -> "Recording":
+        """The agent's replies are paid for already. What failed is asked anew, as is the judge."""
+        recording = cls(earlier[-1])
+        recording._prompts = [
             prompt
-            for prompt in self._prompts
-            if prompt.call.purpose == "summary"
-            or (prompt.call.purpose == "agent" and prompt.call.reply)
+            for trial in reversed(earlier)
+            for prompt in trial.prompts()
+            if prompt.call.reply and prompt.call.purpose != "judge" and not prompt.call.reused
         ]
+        return recording
 
     def take(self, purpose: Purpose, request: Request, step: int) -> ModelCall | None:
         messages, tools = list(request.messages), list(request.tools)

@@ -1,0 +1,186 @@
+"""bench run, resume and rescore."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Option
+
+from benchpack._base.errors import BenchError, ExitCode, Problem, bad_input
+from benchpack._base.progress import Progress
+from benchpack._cli import options as shared
+from benchpack._cli import output
+
+
+def _option(metavar: str, text: str) -> Any:
+    return Option(metavar=metavar, help=text)
+
+
+ApiBase = Annotated[str | None, _option("URL", "An OpenAI-compatible address for the models.")]
+Concurrency = Annotated[int | None, _option("N", "Trials at once.  [default: 8]")]
+MaxCost = Annotated[float | None, _option("USD", "Start no model call once this much is spent.")]
+Dask = Annotated[str | None, _option("ADDRESS", 'Run the trials on a Dask cluster, or "local".')]
+JudgeModel = Annotated[str | None, _option("NAME", "The model that scores rubrics.")]
+Out = Annotated[Path | None, _option("DIR", "The new bundle's folder.  [default: under ./runs]")]
+Names = list[str] | None
+
+
+def run(
+    pack: shared.PackReference,
+    runner: Annotated[Names, _option("NAME|FILE", "The agent: a preset. Repeatable.")] = None,
+    model: Annotated[Names, _option("NAME", "A model, such as openai/gpt-5. Repeatable.")] = None,
+    api_base: ApiBase = None,
+    client: Annotated[
+        Literal["auto", "thin", "litellm"] | None,
+        Option(help="How to reach --api-base.  [default: thin]"),
+    ] = None,
+    script: Annotated[Path | None, _option("FILE", "Steps for the simulated runner.")] = None,
+    variant: shared.Variant = None,
+    var: Annotated[Names, _option("NAME=VALUE", "Set one of the pack's vars. Repeatable.")] = None,
+    data_dir: shared.DataDir = None,
+    case: Annotated[Names, _option("ID", "Only this case. Repeatable.")] = None,
+    group: Annotated[Names, _option("NAME", "Only this group of cases. Repeatable.")] = None,
+    limit: Annotated[int | None, _option("N", "Only the first N cases.")] = None,
+    repeats: Annotated[int | None, _option("N", "Trials for each arm and case.")] = None,
+    concurrency: Concurrency = None,
+    seed: Annotated[int | None, _option("N", "Seeds random faults and flaky agents.")] = None,
+    judge_model: JudgeModel = None,
+    judge_api_base: Annotated[
+        str | None, _option("URL", 'The judge\'s address, or "provider".  [default: --api-base]')
+    ] = None,
+    request_timeout: Annotated[
+        float | None, _option("SECONDS", "How long to wait for one reply.  [default: 600]")
+    ] = None,
+    max_cost: MaxCost = None,
+    price: Annotated[
+        Names,
+        _option("MODEL=IN,OUT", "USD per million tokens; then cache read and write. Repeatable."),
+    ] = None,
+    fail_under: Annotated[
+        float | None, _option("RATE", "Exit 1 if an arm's pass rate, 0 to 1, is below this.")
+    ] = None,
+    replay: Annotated[
+        str | None, _option("BUNDLE", "Use that run's replies; call no model.")
+    ] = None,
+    dask: Dask = None,
+    registry: shared.Registry = None,
+    allow_code: shared.AllowCode = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Show the plan and its least cost; call no model.")
+    ] = False,
+    out: Out = None,
+    as_json: shared.AsJson = False,
+) -> int:
+    """Run agents on a pack, and write a bundle of results."""
+    given = dict(locals())
+    from benchpack._cli.summary import conclude
+    from benchpack._engine.options import RunOptions
+    from benchpack._engine.runs import run
+
+    chosen: Any = {name: given[name] for name in RunOptions.__annotations__ if name in given}
+    options: RunOptions = chosen | {"vars": _variables(var or [])}
+    if dry_run:
+        from benchpack._cli.dry_run import show_plan
+
+        return show_plan(pack, options, as_json)
+    with _interruptible(out or "latest") as options["progress"]:
+        bundle = run(pack, **options)
+    return conclude(bundle, as_json)
+
+
+def resume(
+    bundle: shared.BundleReference,
+    max_cost: MaxCost = None,
+    concurrency: Concurrency = None,
+    api_base: ApiBase = None,
+    data_dir: shared.DataDir = None,
+    dask: Dask = None,
+    as_json: shared.AsJson = False,
+) -> int:
+    """Finish a run's missing and errored trials, without paying twice."""
+    from benchpack._cli.summary import conclude
+    from benchpack._engine.resuming import resume
+
+    with _interruptible(bundle) as progress:
+        finished = resume(
+            bundle,
+            max_cost=max_cost,
+            concurrency=concurrency,
+            api_base=api_base,
+            data_dir=data_dir,
+            dask=dask,
+            progress=progress,
+        )
+    return conclude(finished, as_json)
+
+
+def rescore(
+    bundle: shared.BundleReference,
+    pack: Annotated[str | None, _option("PACK", "Score by this pack, not the bundle's.")] = None,
+    out: Out = None,
+    judge_model: JudgeModel = None,
+    api_base: ApiBase = None,
+    data_dir: shared.DataDir = None,
+    registry: shared.Registry = None,
+    allow_code: shared.AllowCode = False,
+    as_json: shared.AsJson = False,
+) -> int:
+    """Score a bundle's trials again, into a new bundle. The agent is not called."""
+    from benchpack._cli.summary import conclude
+    from benchpack._engine.rescoring import rescore
+
+    with output.progress_bars() as progress:
+        scored = rescore(
+            bundle,
+            pack=pack,
+            out=out,
+            judge_model=judge_model,
+            api_base=api_base,
+            data_dir=data_dir,
+            registry=registry,
+            allow_code=allow_code,
+            progress=progress,
+        )
+    return conclude(scored, as_json)
+
+
+def _variables(given: list[str]) -> dict[str, str]:
+    for text in (text for text in given if "=" not in text):
+        raise bad_input("--var", f'"{text}" has no value', "Write NAME=VALUE.")
+    return dict(text.split("=", 1) for text in given)
+
+
+class _Interrupted(BenchError):
+    exit_code = ExitCode.INTERRUPTED
+
+
+@contextmanager
+def _interruptible(bundle: object) -> Iterator[Progress]:
+    """Ctrl-C and a polite kill, such as a cancelled CI job's, both stop with everything kept."""
+    handlers = {}
+    if threading.current_thread() is threading.main_thread():
+        handlers = {
+            signal.SIGINT: signal.signal(signal.SIGINT, signal.default_int_handler),
+            signal.SIGTERM: signal.signal(
+                signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT)
+            ),
+        }
+    began = False
+    try:
+        with output.progress_bars() as bars:
+
+            def progress(label: str, done: int, total: int | None) -> None:
+                nonlocal began
+                began = began or label == "trials"
+                bars(label, done, total)
+
+            yield progress
+    except KeyboardInterrupt:
+        fix = f"What is finished is kept. To go on: bench resume {bundle}" if began else ""
+        raise _Interrupted(Problem("", "Interrupted.", fix)) from None
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

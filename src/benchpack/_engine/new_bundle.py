@@ -1,0 +1,133 @@
+"""Starting a bundle: its folder, its copy of the pack, and run.json."""
+
+import os
+import platform
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from benchpack._base import limits
+from benchpack._base.errors import bad_input
+from benchpack._base.files import write_atomic
+from benchpack._base.secrets import without_credentials
+from benchpack._base.version import __version__
+from benchpack._bundle import Bundle, layout
+from benchpack._bundle.bundle import write_manifest
+from benchpack._engine.expected import Expected
+from benchpack._packs import Pack
+from benchpack._scorers import preset_files
+from benchpack._spec.case import Case
+from benchpack._spec.results import (
+    Arm,
+    PackIdentity,
+    PlannedCase,
+    Price,
+    RunManifest,
+    Settings,
+)
+
+_BULKY_BYTES = limits.MB  # a pack's own data is copied only if all of it is this small
+
+
+def check_out(out: Path | None, pack: Pack) -> None:
+    if out and out.exists() and not (out.is_dir() and not any(out.iterdir())):
+        holds_run = (out / layout.MANIFEST).exists()
+        fix = "Choose a new folder" + (f", or finish it: bench resume {out}" if holds_run else ".")
+        raise bad_input(out, "already holds a run" if holds_run else "is not empty", fix)
+    inside, folder = (out or layout.RUNS).resolve(), pack.folder.resolve()
+    if inside.is_relative_to(folder):
+        parts = inside.relative_to(folder).parts
+        if parts[:1] != ("runs",) and not any(part.startswith(".") for part in parts):
+            fix = "Choose a folder outside it, or under its runs/, with --out."
+            raise bad_input(out or layout.RUNS, "lies in the pack, and would change it", fix)
+
+
+def describe_run(
+    pack: Pack,
+    cases: Sequence[Case],
+    arms: Sequence[Arm],
+    settings: Settings,
+    prices: Mapping[str, Price | None],
+    data: Mapping[str, str],
+) -> RunManifest:
+    now = datetime.now(UTC)
+    identity = PackIdentity(
+        name=pack.name,
+        version=pack.version,
+        digest=pack.digest,
+        folder=None if pack.located.published else str(pack.folder.absolute()),
+        variant=pack.variant,
+        vars=dict(pack.vars),
+        synthetic=pack.synthetic,
+        files=pack.located.files,
+    )
+    registry = settings.registry and without_credentials(settings.registry)
+    return RunManifest(
+        run_id=f"{now:%Y%m%d-%H%M%S}-{pack.name}-{os.urandom(2).hex()}",
+        created=now.isoformat(timespec="microseconds"),
+        pack=identity,
+        data=dict(data),
+        arms=list(arms),
+        settings=settings.model_copy(update={"registry": registry}),
+        prices=dict(prices),
+        versions=_versions(),
+        scorer_versions=scorer_versions(pack, cases),
+        cases=[
+            PlannedCase(
+                id=case.id,
+                group=case.group,
+                capabilities=case.expected_capabilities,
+                digest=pack.case_digest(case),
+            )
+            for case in cases
+        ],
+    )
+
+
+def scorer_versions(pack: Pack, cases: Sequence[Case]) -> dict[str, int]:
+    versions: dict[str, int] = {}
+    for case in cases:
+        for each in pack.scorers(case):
+            versions |= each.scorer.versions(each.entry.use)
+    return dict(sorted(versions.items()))
+
+
+def _versions() -> dict[str, str]:
+    from importlib.metadata import PackageNotFoundError, version
+
+    versions = {"benchpack": __version__, "python": platform.python_version()}
+    optional = [name for name in ("langchain", "deepagents", "mcp") if name in sys.modules]
+    for name in ("duckdb", "litellm", *optional):
+        with suppress(PackageNotFoundError):
+            versions[name] = version(name)
+    return versions
+
+
+def start_bundle(folder: Path, manifest: RunManifest, pack: Pack, expected: Expected) -> Bundle:
+    """run.json comes last, so a folder that has one is whole."""
+    if (folder / layout.MANIFEST).exists():
+        raise bad_input(folder, "already holds a run", "Choose a new folder.")
+    copy = folder / layout.PACK
+    for name, source in _files_to_keep(pack).items():
+        (copy / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, copy / name)
+    write_atomic(copy / layout.EXPECTED, expected.model_dump_json(indent=1) + "\n")
+    write_manifest(folder, manifest)
+    return Bundle(folder, manifest)
+
+
+def _files_to_keep(pack: Pack) -> dict[str, Path]:
+    files = {name: pack.folder / name for name in pack.located.files}
+    lists = [pack.data, pack.spec.data, *(v.data or () for v in pack.spec.variants.values())]
+    prefixes = tuple(f"{item.path}/" for items in lists for item in items)
+    data = [name for name in files if f"{name}/".startswith(prefixes)]
+    present = all(files[name].exists() for name in data)
+    if not present or sum(files[name].stat().st_size for name in data) > _BULKY_BYTES:
+        for name in data:
+            del files[name]
+    own = (entry for case in pack.cases for entry in case.scorers)
+    entries = [*pack.spec.scorers, *pack.spec.rules.values(), *own]
+    return preset_files(entries, pack.folder) | files

@@ -1,0 +1,66 @@
+"""Starting a run."""
+
+import asyncio
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Any, TypeVar, Unpack
+
+from benchpack._base.progress import log, no_progress
+from benchpack._base.text import count
+from benchpack._bundle import Bundle, layout, planned_trials
+from benchpack._bundle.bundle import locked
+from benchpack._engine.new_bundle import check_out, describe_run, start_bundle
+from benchpack._engine.options import RunOptions
+from benchpack._engine.planning import plan_run
+from benchpack._engine.scheduler import allow_open_files, complete_bundle
+from benchpack._engine.stage import open_stage
+from benchpack._engine.trials import TrialRunner
+from benchpack._packs import Pack
+
+T = TypeVar("T")
+
+
+def run(pack: Pack | str | Path, **options: Unpack[RunOptions]) -> Bundle:
+    """Play every arm on every case, and write a bundle. The options are those of `bench run`."""
+    return wait_for(run_async(pack, **options))
+
+
+async def run_async(pack: Pack | str | Path, **options: Unpack[RunOptions]) -> Bundle:
+    """As `run`, in the caller's event loop."""
+    plan, progress = plan_run(pack, options), options.get("progress") or no_progress
+    out = Path(given) if (given := options.get("out")) else None
+    check_out(out, plan.pack)
+    allow_open_files(plan.settings.concurrency)
+    async with open_stage(plan, progress) as stage:
+        arms = [player.arm for player in plan.players]
+        manifest = describe_run(
+            plan.pack, plan.cases, arms, plan.settings, plan.prices, stage.data.hashes
+        )
+        folder = out or layout.RUNS / manifest.run_id
+        folder.mkdir(parents=True, exist_ok=True)
+        with locked(folder):
+            bundle = start_bundle(folder, manifest, plan.pack, stage.expected)
+            log.info("Running %s into %s", count(manifest.planned, "trial"), folder)
+            await complete_bundle(
+                bundle,
+                planned_trials(manifest),
+                manifest.planned,
+                TrialRunner(stage, manifest.run_id, folder).finish,
+                stage.providers.control,
+                progress,
+            )
+    return bundle
+
+
+def wait_for(work: Coroutine[Any, Any, T]) -> T:
+    """Run to the end, also where a loop is running already, as in a notebook."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, work).result()
+    return asyncio.run(work)

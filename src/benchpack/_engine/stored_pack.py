@@ -1,0 +1,49 @@
+"""Finding again the pack that a bundle ran."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from benchpack._base.errors import bad_input
+from benchpack._base.files import sha256_file
+from benchpack._bundle import Bundle, layout
+from benchpack._packs import Pack, read_pack
+from benchpack._registry import Located, locate
+
+
+def pack_in(bundle: Bundle) -> Pack:
+    """The bundle's own copy, which may lack bulky data."""
+    identity, folder = bundle.manifest.pack, bundle.path / layout.PACK
+    for name, digest in identity.files.items():
+        if name != layout.EXPECTED and (folder / name).exists():
+            if sha256_file(folder / name) != digest:
+                fix = "Restore it. To score by another pack, use: bench rescore --pack FOLDER"
+                raise bad_input(folder / name, "was changed after the run", fix)
+    located = Located(folder, identity.digest, identity.files, identity.folder is None)
+    return read_pack(located, identity.variant, identity.vars)
+
+
+def pack_to_resume(bundle: Bundle) -> Pack:
+    """The very pack, with its data: from its folder, the bundle, or its registry."""
+    identity = bundle.manifest.pack
+    if identity.folder and Path(identity.folder).is_dir():
+        located = locate(identity.folder)
+    elif all((bundle.path / layout.PACK / name).exists() for name in identity.files):
+        return pack_in(bundle)
+    elif identity.folder:
+        raise bad_input(identity.folder, "the pack's folder is gone", "Put it back, then resume.")
+    else:
+        located = locate(f"{identity.name}@{identity.digest}", bundle.manifest.settings.registry)
+    refuse_changes("the pack", identity.files, located.files)
+    return read_pack(located, identity.variant, identity.vars)
+
+
+def refuse_changes(what: str, then: Mapping[str, object], now: Mapping[str, object]) -> None:
+    changes = [
+        f"{name} {'is new' if name not in then else 'changed' if name in now else 'is gone'}"
+        for name in sorted({*then, *now})
+        if then.get(name) != now.get(name)
+    ]
+    if changes:
+        shown = ", ".join(changes[:10]) + (", ..." if len(changes) > 10 else "")
+        fix = "One bundle cannot mix the two. Undo the change, or start a new run."
+        raise bad_input("", f"{what} changed since this run began: {shown}", fix)
