@@ -16,6 +16,7 @@ RUNNERS = Plugins(
         "simulated": "benchpack._runners.simulated:Simulated",
         "idle": "benchpack._runners.simulated:Idle",
         "raw": "benchpack._runners.loop:ToolLoop",
+        "intent": "benchpack._runners.intent.runner:IntentRunner",
     },
 )
 
