@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from benchpack._base.errors import BenchError as BenchError
     from benchpack._bundle import Bundle as Bundle
     from benchpack._bundle import open_bundle as open_bundle
+    from benchpack._context import ContextPolicy as ContextPolicy
+    from benchpack._context import Form as Form
+    from benchpack._context import Plan as Plan
     from benchpack._engine.rescoring import rescore as rescore
     from benchpack._engine.resuming import resume as resume
     from benchpack._engine.runs import run as run
@@ -38,9 +41,12 @@ _HOMES = {
     "BenchError": "_base.errors",
     "Brief": "_gateway",
     "Bundle": "_bundle",
+    "ContextPolicy": "_context",
+    "Form": "_context",
     "Gateway": "_gateway",
     "Message": "_spec.messages",
     "Pack": "_packs",
+    "Plan": "_context",
     "Runner": "_runners",
     "Score": "_spec.results",
     "Scorer": "_scorers",

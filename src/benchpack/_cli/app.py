@@ -19,6 +19,7 @@ COMMANDS = {
     "run": "run:run",
     "resume": "run:resume",
     "rescore": "run:rescore",
+    "simulate": "simulate:simulate",
 }
 
 

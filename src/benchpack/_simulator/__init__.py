@@ -1,0 +1,1 @@
+"""Prices agent work under context policies, offline: it adds up plans and calls no model."""

@@ -1,0 +1,110 @@
+"""What a run costs at the least: each arm takes the steps of each case's solution."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from benchpack._context.policy import KeepAll
+from benchpack._engine.arms import Player
+from benchpack._engine.planning import Plan
+from benchpack._engine.providers import DEFAULT_WINDOW
+from benchpack._engine.rehearsal import rehearse
+from benchpack._engine.runs import wait_for
+from benchpack._models.prices import window_of
+from benchpack._simulator.bill import CHEAPEST
+from benchpack._simulator.matrix import simulate
+from benchpack._simulator.profiles import Profile
+from benchpack._simulator.recorded import Recorded, Round, recorded
+from benchpack._simulator.strategy import Strategy, strategy_of
+from benchpack._spec.case import Case
+from benchpack._spec.events import ToolResult
+from benchpack._spec.messages import Message, ToolCall
+
+
+@dataclass(frozen=True)
+class ArmEstimate:
+    arm: str
+    requests: int
+    prompt_tokens: int
+    output_tokens: int
+    cost_usd: float | None  # None when the model has no known price
+
+
+@dataclass(frozen=True)
+class LeastCost:
+    cost_usd: float | None
+    arms: list[ArmEstimate]
+    assumptions: list[str]
+    lower_bound: bool = True
+
+
+def least_cost(plan: Plan) -> LeastCost:
+    if all(player.arm.model is None for player in plan.players):
+        arms = [ArmEstimate(player.arm.name, 0, 0, 0, 0.0) for player in plan.players]
+        return LeastCost(0.0, arms, ["No arm is given a model." + _judge_remark(plan)])
+    notes = [
+        "A simulated lower bound: the agent takes exactly the solution's steps, all that can be"
+        " cached is, and a token is four bytes. Real agents take more steps." + _judge_remark(plan)
+    ]
+    played = {case.id: _as_written(case) for case in plan.cases}
+    with_calls = [case for case in plan.cases if any(step.call for step in case.solution or ())]
+    # A dry run downloads nothing, and runs no Python that could reach outside the trial.
+    if with_calls and (any(plan.pack.code()) or any(item.url for item in plan.pack.data)):
+        notes.append("Tool outputs count as empty: the pack has remote data or Python.")
+    elif with_calls:
+        played |= wait_for(_rehearsed(plan, with_calls))
+    if unsolved := sum(not case.solution for case in plan.cases):
+        notes.append(f"Cases with no solution count as one request each: {unsolved:,}.")
+    arms = [_estimate(plan, player, played) for player in plan.players]
+    costs = [arm.cost_usd for arm in arms]
+    return LeastCost(None if None in costs else round(sum(filter(None, costs)), 8), arms, notes)
+
+
+def _judge_remark(plan: Plan) -> str:
+    return " The judge's calls are not counted." if plan.settings.judge_model else ""
+
+
+def _as_written(case: Case) -> Sequence[Round]:
+    rounds = []
+    for number, step in enumerate(case.solution or (), 1):
+        if not step.call:
+            rounds.append(Round(Message("assistant", step.say or "")))
+            continue
+        call = ToolCall(str(number), step.call, json.dumps(step.args, ensure_ascii=False))
+        result = ToolResult(
+            position=number, step=number, call_id=call.id, tool=call.name, status="ok", text=""
+        )
+        rounds.append(Round(Message("assistant", "", (call,)), [result]))
+    return rounds or [Round(Message("assistant"))]
+
+
+async def _rehearsed(plan: Plan, cases: Sequence[Case]) -> dict[str, Sequence[Round]]:
+    settings = plan.settings.model_copy(update={"judge_model": None})
+    async with rehearse(plan.pack, settings, cases) as rehearsal:
+        return {
+            case.id: recorded(case.id, (await rehearsal.play(case, case.solution or ()))[1]).rounds
+            for case in cases
+        }
+
+
+def _estimate(plan: Plan, player: Player, played: dict[str, Sequence[Round]]) -> ArmEstimate:
+    name, model, repeats = player.arm.name, player.arm.model, plan.settings.repeats
+    if model is None:
+        return ArmEstimate(name, 0, 0, 0, 0.0)
+    strategy = strategy_of(player.runner) or Strategy(name, KeepAll())
+    trials = (
+        Recorded(
+            case.id,
+            player.brief(case).system,
+            case.task,
+            [offer.info for offer in player.offers_for(case).values()],
+            played[case.id],
+        )
+        for case in plan.cases
+    )
+    profile = Profile(model, plan.prices[model], window_of(model) or DEFAULT_WINDOW)
+    row = simulate((t.conversation(strategy.policy) for t in trials), strategy, profile, CHEAPEST)
+    counts = (repeats * each for each in (row.requests, row.prompt_tokens, row.output_tokens))
+    requests, prompt_tokens, output_tokens = counts
+    cost = None if row.cost_usd is None else round(row.cost_usd * repeats, 8)
+    return ArmEstimate(name, requests, prompt_tokens, output_tokens, cost)

@@ -1,0 +1,115 @@
+"""A recorded trial as a conversation that any policy can play."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from benchpack._base.text import estimate_tokens
+from benchpack._context import ContextPolicy
+from benchpack._context.wording import (
+    Wording,
+    density,
+    message_tokens,
+    summary_message,
+    tool_tokens,
+)
+from benchpack._simulator.workload import Conversation, Step, Turn
+from benchpack._spec import events
+from benchpack._spec.messages import Message, ToolInfo, Usage
+from benchpack._spec.trial import Trial
+
+
+@dataclass
+class Round:
+    """One step: the model's reply, and what came of it."""
+
+    reply: Message
+    results: list[events.ToolResult] = field(default_factory=list)
+    user_reply: str | None = None
+    usage: Usage | None = None  # as a provider counted it
+    sent: int = 0  # our estimate of the prompt that was really sent
+    seconds: float = 0
+
+    @property
+    def output_tokens(self) -> int:
+        if self.usage:
+            return self.usage.output_tokens
+        calls = "".join(call.name + call.arguments for call in self.reply.tool_calls)
+        return estimate_tokens(self.reply.content + calls)
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """What an agent did and saw, apart from how its runner showed it."""
+
+    name: str
+    system: str
+    task: str
+    tools: Sequence[ToolInfo]
+    rounds: Sequence[Round]
+    summaries: Sequence[int | None] = ()
+
+    @property
+    def prompt_tokens(self) -> int | None:
+        """None unless a provider counted every step."""
+        counted = [each.usage.input_tokens for each in self.rounds if each.usage]
+        return sum(counted) if len(counted) == len(self.rounds) else None
+
+    def conversation(self, policy: ContextPolicy, *, own: bool = False) -> Conversation:
+        """Under the run's `own` policy, summaries have the sizes that they really had."""
+        wording = Wording(policy, self.tools)
+        steps: list[Step] = []
+        turns = [Turn(wording.entry(Message("user", self.task)), steps)]
+        measured, pause = 1.0, 0.0
+        for each in self.rounds:
+            entries = [wording.entry(each.reply), *map(wording.entry, each.results)]
+            steps.append(Step(each.output_tokens, entries, pause, measured))
+            measured = density(each.usage, each.sent)
+            pause = each.seconds + sum(result.seconds for result in each.results)
+            if each.user_reply is not None and each is not self.rounds[-1]:
+                steps = []
+                turns.append(Turn(wording.entry(Message("user", each.user_reply)), steps))
+
+        system = message_tokens(Message("system", self.system)) if self.system else 0
+        counted = self.prompt_tokens
+        return Conversation(
+            self.name,
+            system + tool_tokens(self.tools),
+            turns,
+            scale=counted / sum(each.sent for each in self.rounds) if counted else 1,
+            summaries=self.summaries if own else (),
+        )
+
+
+def recorded(name: str, trial: Trial) -> Recorded:
+    start = next(event for event in trial.events if isinstance(event, events.Start))
+    rounds: list[Round] = []
+    sizes = _sent_sizes(trial)
+    for event in trial.events:
+        if isinstance(event, events.ModelCall) and event.purpose == "agent":
+            sent = next(sizes)
+            usage = event.usage if event.usage and event.usage.input_tokens else None
+            if event.reply:
+                rounds.append(Round(event.reply, usage=usage, sent=sent, seconds=event.seconds))
+        elif isinstance(event, events.ToolResult) and rounds:
+            rounds[-1].results.append(event)
+        elif isinstance(event, events.Turn) and event.via == "message" and rounds:
+            rounds[-1].user_reply = event.reply
+
+    tools = next((call.tools or [] for call in trial.model_calls if call.purpose == "agent"), [])
+    made = (call for call in trial.model_calls if call.purpose == "summary")
+    summaries = (summary_message(call.reply, call.finish_reason) for call in made)
+    lengths = [message_tokens(each) if each else None for each in summaries]
+    return Recorded(name, start.system, start.task, tools, rounds, lengths)
+
+
+def _sent_sizes(trial: Trial) -> Iterator[int]:
+    running, tools = [0], 0  # the tokens of the prompt's first 0, 1, 2... messages
+    for prompt in trial.prompts():
+        if prompt.call.purpose != "agent":
+            continue
+        if prompt.call.tools is not None:
+            tools = tool_tokens(prompt.tools)
+        del running[prompt.call.keep + 1 :]
+        for message in prompt.messages[prompt.call.keep :]:
+            running.append(running[-1] + message_tokens(message))
+        yield tools + running[-1]

@@ -1,0 +1,49 @@
+"""A study as a Markdown, CSV or HTML file."""
+
+import csv
+import io
+import re
+from collections.abc import Callable
+from dataclasses import astuple, fields
+from pathlib import Path
+
+from benchpack._base.errors import bad_input
+from benchpack._base.files import write_atomic
+from benchpack._base.text import one_line, printable
+from benchpack._simulator.matrix import Row
+from benchpack._simulator.sections import sections
+from benchpack._simulator.study import Study
+
+
+def report_writer(path: Path) -> Callable[[Study], None]:
+    """Refuses a path that it could not write, before any work is done."""
+    render = {".md": _markdown, ".csv": _csv}.get(path.suffix.lower())
+    if render is None or path.is_dir():
+        raise bad_input(path, "is not a report's name", "End it with .md, .csv or .html.")
+    return lambda study: write_atomic(path, render(study))
+
+
+def _markdown(study: Study) -> str:
+    lines = [f"# Simulated: {_plain(study.subject)}"]
+    for section in sections(study):
+        rows = [[*map(_plain, row)] for row in (section.header, *section.rows)]
+        rows.insert(1, ["---"] * len(section.header))
+        lines += ["", f"## {_plain(section.title)}", "", *(f"| {' | '.join(r)} |" for r in rows)]
+    lines += ["", "## Assumptions", "", *(f"- {_plain(note)}" for note in study.assumptions)]
+    return "\n".join(lines) + "\n"
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|$&])", r"\\\1", printable(one_line(text, 2000)))
+
+
+def _csv(study: Study) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*(field.name for field in fields(Row)), "simulated"])
+    writer.writerows([*map(_inert, astuple(row)), True] for row in study.rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
