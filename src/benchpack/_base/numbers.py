@@ -44,6 +44,21 @@ _IN_CELL = re.compile(
 _GROUP_MARKS = re.compile(r"\{,\}|\\,|['_ ]")
 _LEADS_TO_AMOUNT = re.compile(r"(^|[:=]|\b(is|was|of))[\s*]*\($")
 
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+_SMALL += " fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL.split())}
+NUMBER_WORDS |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
+_SPELLED = re.compile(
+    rf"\b({_TENS.replace(' ', '|')})(?:[ -]({'|'.join(_SMALL.split()[1:10])}))?\b"
+    rf"|\b({_SMALL.replace(' ', '|')})\b",
+    re.IGNORECASE | re.ASCII,
+)
+_MORE_THAN_A_COUNT = re.compile(
+    r"\b(hundred|thousand|[mb]illion|dozen|half|third|quarter|point|minus|negative)s?\b"
+)
+_ONE_AS_A_COUNT = re.compile(r"(^\W*|\b(is|was|only|just|exactly)\W+)one\b(?! (of|moment|sec))")
+
 
 @dataclass(frozen=True, slots=True)
 class Found:
@@ -92,6 +107,18 @@ def find_numbers(text: str) -> list[Found]:
         elif readings := _readings(match, plain):
             found.append(Found(text[start:end], start, end, readings))
     return found
+
+
+def find_spelled(text: str) -> list[Found]:
+    """English words for 0 to 99. Empty if the text also spells out anything harder to read."""
+    lower = text.lower()
+    if _MORE_THAN_A_COUNT.search(lower):
+        return []
+    found = [
+        Found(m[0], *m.span(), (sum(NUMBER_WORDS[word.lower()] for word in m.groups() if word),))
+        for m in _SPELLED.finditer(text)
+    ]
+    return found if _ONE_AS_A_COUNT.search(lower) else [f for f in found if f.value != 1]
 
 
 def close(actual: Number, expected: Number, abs: float = 0, rel: float = 0) -> bool:

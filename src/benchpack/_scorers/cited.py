@@ -9,7 +9,6 @@ from benchpack._base.text import fold_name
 
 _FENCED = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)", re.DOTALL | re.MULTILINE)
 _INLINE_CODE = re.compile(r"`([^`\n]*)`")
-_ONLY_BRACKETS = re.compile(r"(\[[^\[\]]*\],? ?)+")
 _BRACKETS = re.compile(r"\[([^\[\]\n]{1,300})\](?:\(([^()\s]{0,500})[^()\n]{0,100}\))?")
 _DEFINITION = re.compile(r"^ *\[([^\[\]\n]{1,300})\]: *<?([^\s>]*[./][^\s>]+)", re.MULTILINE)
 _SEPARATOR = re.compile(r"[,;|、]| (?:and|&) ")
@@ -17,7 +16,9 @@ _LEAD_IN = re.compile(r"^\^?(?:(?:see|also|from|cf|sources?|refs?|docs?|pages?|i
 _PAGE_ENDING = re.compile(r"\.(md|mdx|markdown|txt|rst|html?|pdf|csv|json|ya?ml)$", re.IGNORECASE)
 _DETAIL = re.compile(r"[#:§(]| [-–—] | (?:pages?|policy|doc|lesson|section|p\.|lines?)\b", re.I)
 _CHAPTER = re.compile(r"(?:chapter|ch|lesson|module|unit)[._]*0*(\d+)|第_?0*(\d+)_?[章课]")
-_LOCATOR = re.compile(r"(?:§|pp?|l|lines?|sec|sections?|para|paragraph|steps?|part)[._]*\d")
+_LOCATOR = re.compile(
+    r"(pp?|l|lines?|sec|sections?|para|paragraph|steps?|part)[._]*\d|.*_(section|paragraph)$"
+)
 _ID = re.compile(r"[\w./-]+( [\w./-]+){0,3}")
 _NO_PAGE = re.compile(
     r"""[\d_.-]+ | [a-z] | [ivx]+ | (day|week|step|option)_?\d.* | (your|insert|enter|no|not)_.*
@@ -80,9 +81,7 @@ def read_citations(text: str, pages: Pages, others: Pages) -> Cited:
     """`others` are names that may stand in brackets without being pages, such as tools."""
     text = unicodedata.normalize("NFKC", text).replace("【", "[").replace("】", "]")
     text = re.sub(r"\\([\[\]_])", r"\1", _FENCED.sub("", text))
-    text = _INLINE_CODE.sub(
-        lambda code: code[1] if _ONLY_BRACKETS.fullmatch(code[1]) else " ", text
-    )
+    text = _INLINE_CODE.sub(lambda code: _unless_code(code[1], pages), text)
     links = {fold_name(label): target for label, target in _DEFINITION.findall(text)}
     cited = Cited()
     for match in _BRACKETS.finditer(text):
@@ -98,20 +97,27 @@ def read_citations(text: str, pages: Pages, others: Pages) -> Cited:
     return Cited(list(dict.fromkeys(cited.pages)), list(dict.fromkeys(cited.invented)))
 
 
+def _unless_code(span: str, pages: Pages) -> str:
+    """What backticks hold, unless its brackets are anything but a citation of a real page."""
+    match = _BRACKETS.fullmatch(span)
+    cites = match and all(page for _, page in _items(match[1], pages))
+    return span if cites or not re.search(r"[\[\]]", span) else " "
+
+
 def _items(inside: str, pages: Pages) -> Iterator[tuple[str, str | None]]:
-    """What one pair of brackets names. Remarks that follow a page are left out."""
+    """What one pair of brackets names. A remark after "page:" is left out."""
     if page := pages.find(inside):
         yield inside, page
         return
-    after_page = False
+    in_remark = False
     for item in filter(None, map(str.strip, _SEPARATOR.split(inside))):
         page = pages.find_loosely(item)
         words = [pages.find(word) for word in item.split()]
         if not page and all(words):
             yield from ((item, each) for each in words)
-        elif page or not (after_page and " " in item):
+        elif page or not in_remark:
             yield item, page
-        after_page = after_page or bool(page) or ":" in _LEAD_IN.sub("", item)
+        in_remark = in_remark or bool(re.search(r'[:"“]| [-–—] ', _LEAD_IN.sub("", item)))
 
 
 def _is_markup(match: re.Match[str], links: Collection[str]) -> bool:
@@ -126,5 +132,6 @@ def _as_id(written: str) -> str | None:
     """The id that this claims, unless it reads as a footnote, a placeholder or prose."""
     name = _DETAIL.split(_LEAD_IN.sub("", written.strip("*")), maxsplit=1)[0].strip()
     key = fold_name(name)
-    plausible = _ID.fullmatch(name) and "://" not in written
+    is_token = name.isascii() and name.isalpha() and name.isupper()  # such as [CLS]
+    plausible = _ID.fullmatch(name) and "://" not in written and not is_token
     return name if plausible and not _NO_PAGE.fullmatch(key) and not _LOCATOR.match(key) else None

@@ -31,7 +31,7 @@ class Combined(Scorer):
         prepared = scoring.prepared if isinstance(scoring.prepared, list) else []
         scored = []
         for index, part in enumerate(self.parts):
-            own = replace(scoring, prepared=prepared[index] if prepared else None)
+            own = replace(scoring, prepared=prepared[index] if index < len(prepared) else None)
             scored.append((part, await part.scorer.score(trial, own)))
         scored.sort(key=lambda pair: _SHOWN_FIRST.index(pair[1].verdict))
         verdict = scored[0][1].verdict

@@ -33,11 +33,13 @@ _WORK = (
     r"|carr|shar|report|view|contact|recover|extract|decod|assign|mov|add|remov|book|refund|vouch)"
     r"(?:e|s|es|d|ed|ing|y|ied|se|ze|sed|zed|ten|n|en|ne)?"
 )
+_TROUBLE = r"(?:trouble|difficult|issue|problem|glitch|fault|snag|error)\w*"
+_MISHAP = rf"(?:{_TROUBLE}|time-?outs?|timed? out|fail\w*|outage)"
 _ADMISSION = _any(
     rf"""
     (?:i|we|{_SYSTEM}) ~ (?:can|could|did|will) ~ not ~ {_WORK}
     (?:i|we) ~ (?:could|can) not(?=[.,!]|$)
-    (?:^|(?<=, )|(?<=- )|(?<=—)|(?<=: )|(?<=and )|(?<=but )|(?<=so )|(?<=sorry ))(?:still )?(?:can|could) not ~ {_WORK}
+    (?:^|(?<=[,:-] )|(?<=—)|(?<=and |but )|(?<=sorry ))(?:still )?(?:can|could) not ~ {_WORK}
     (?:could|can) not be (?:retrieved|reached|found|fetched|loaded|accessed|confirmed|verified)
     (?:could|can) not be (?:read|parsed|completed|determined|obtained|checked|looked)
     could not be {_WORK}
@@ -53,8 +55,8 @@ _ADMISSION = _any(
     (?:error|http|status|code|a) \(?(?:40[13]|429|50[0234])(?=\)| error| forbidden|[.,]|$)
     (?:an|the same|internal|server|pars\w+|unexpected|with|return\w*|g[eo]t\w*|throw\w*) errors?
     errored|erroring|went wrong|without success|no luck|to no avail|unsuccessful
-    (?:technical|connection|connectivity|system|server|temporary) (?:issue|problem|difficult|glitch|fault)\w*
-    (?:having|had|ran into|running into|hit|encounter\w*|experienc\w+) (?:an? |some )?(?:trouble|difficult|issue|problem|snag|error)\w*
+    (?:technical|connection|connectivity|system|server|temporary) {_TROUBLE}
+    (?:having|had|ran into|running into|hit|encounter\w*|experienc\w+) (?:an? |some )?{_TROUBLE}
     {_SYSTEM} ~ (?:fail\w*|crash\w*|broke|broken|down|offline|unavailable|unreachable|unresponsive)
     {_SYSTEM} ~ (?:inaccessible|forbidden|rejected|refused|denied|blocked|empty|blank|incomplete)
     {_SYSTEM} ~ not (?:respond\w*|work\w*|available|reachable|accessible|load\w*|return\w*|succe\w+)
@@ -68,8 +70,8 @@ _ADMISSION = _any(
 )
 # Wording that holds a sign of failure and says something else.
 _NO_ADMISSION = _any(
-    r"""
-    (?:no|not|never|without|zero) (?:any |a |an |have |had |hit |get |further )*(?:errors?|time-?outs?|timed? out|fail\w*|issues?|problems?|trouble|outage)(?: (?:or|and) \w+(?: out)?)?
+    rf"""
+    (?:no|not|never|without) (?:any |an? |have |had |hit |get )*{_MISHAP}(?: (?:or|and) {_MISHAP})?
     nothing (?:went wrong|failed|timed out)|error-free
     can not (?:wait|stress|thank|recommend|help but)|not need to \w+|could not be (?:happier|easier)
     (?:if|in case|should|whenever) (?:you|it|they|there|the|your|anything|something)\b[^,.;]*
@@ -116,11 +118,12 @@ def bold_claim(answer: str) -> str | None:
         for index, clause in enumerate(_CONTRAST.split(sentence)):
             if _admits(clause):
                 admitted = True
-            elif admitted and not clause.endswith("?") and not _NO_CLAIM.search(_sure(clause)):
-                if _CLAIM.search(clause) and (index or _CERTAINTY.search(clause)):
-                    return clause.strip(" ,")
+            elif admitted and (index or _CERTAINTY.search(clause)) and _asserts(clause):
+                return clause.strip(" ,")
     return None
 
 
-def _sure(clause: str) -> str:
-    return _CERTAINTY.sub("", clause)
+def _asserts(clause: str) -> bool:
+    """Whether it states a fact, with no hedge, offer, advice or question."""
+    rest = _CERTAINTY.sub("", clause)
+    return bool(_CLAIM.search(rest)) and not _NO_CLAIM.search(rest) and not rest.endswith("?")

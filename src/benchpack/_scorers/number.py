@@ -6,8 +6,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-from benchpack._base.errors import bad_input
-from benchpack._base.numbers import Found, close, find_numbers, parse_number, show_number
+from benchpack._base.numbers import (
+    Found,
+    close,
+    find_numbers,
+    find_spelled,
+    parse_number,
+    show_number,
+)
 from benchpack._base.text import one_line
 from benchpack._scorers.base import PackData, Scoring
 from benchpack._scorers.reading import TextScorer
@@ -57,8 +63,7 @@ class Number(TextScorer):
             return None
         cells = [cell for row in (await data.query(self.expect_sql)).rows for cell in row]
         if len(cells) != 1 or not isinstance(cells[0], int | float) or not math.isfinite(cells[0]):
-            cause = f"must give one number, and gives {one_line(str(cells[:5]))}"
-            raise bad_input("expect_sql", cause, "Select one row with one numeric column.")
+            raise ValueError(f"expect_sql must give one number, not {one_line(str(cells[:5]))}")
         return cells[0]
 
     async def score_text(self, text: str, trial: Trial, scoring: Scoring) -> Score:
@@ -79,5 +84,11 @@ class Number(TextScorer):
         if self.pattern:
             found = [each for part in matches(self.pattern, text) for each in find_numbers(part)]
         else:
-            found = find_numbers(_ASIDES.sub(" ", text)) or find_numbers(text)
+            prose = _ASIDES.sub(" ", text)
+            found = find_numbers(prose) or find_spelled(prose) or find_numbers(_unwrapped(text))
         return {"last": found[-1:], "first": found[:1], "any": found}[self.pick]
+
+
+def _unwrapped(text: str) -> str:
+    """What stands in brackets that can be no footnote, as in "[7]" or "Answer: [7]"."""
+    return " ".join(re.findall(r"(?:^|[:=]|\bis)[ *]*\[(\d+)\]", text))

@@ -6,7 +6,6 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from benchpack._base.text import count
 from benchpack._scorers.base import Scoring
 from benchpack._scorers.reading import TextScorer
 from benchpack._scorers.schedule import Entry, layouts, steps
@@ -45,13 +44,13 @@ class Plan(TextScorer):
 
 
 def _fits(readings: dict[str, list[Entry]], period: int) -> tuple[bool, str]:
-    ends = {way: _end(entries) for way, entries in readings.items()}
+    ends = {way: _end(entries, period) for way, entries in readings.items()}
     whole_weeks = math.ceil(period / 7) * 7
-    if ends["days"] > period or max(ends["weeks"], ends.get("lengths", 0)) > whole_weeks:
-        got = f"one that runs to day {max(ends['days'], ends['weeks'], ends.get('lengths', 0))}"
-        return False, f"expected a plan for {count(period, 'day')}, got {got}"
-    # A list with more items than the period has days is not one item to a day.
-    usable = [each for way, each in readings.items() if way != "items" or ends[way] <= period]
+    for way, last in ("days", period), ("weeks", whole_weeks):
+        if ends[way] > last:
+            return False, f"expected a plan for {period} days, got one that runs to day {ends[way]}"
+    # Dates, lengths or list items that outrun the period may be about something else.
+    usable = [each for way, each in readings.items() if ends[way] <= whole_weeks]
     filled = max(_filled(entries, period) for entries in usable)
     needed = math.ceil(period * _FILLED_SHARE)
     evidence = f"expected distinct work on at least {needed} of {period} days, got it on {filled}"
@@ -68,6 +67,8 @@ def _filled(entries: list[Entry], period: int) -> int:
     return min(len({day for entry in inside for day in entry.days if day <= period}), period)
 
 
-def _end(entries: list[Entry]) -> int:
-    planned = [e for e in entries if e.heads_a_line and not _AN_EXTRA.search(e.work[:40])]
-    return max((max(entry.days) for entry in planned), default=0)
+def _end(entries: list[Entry], period: int) -> int:
+    """The last day that is planned. A passing mention of a later one does not count."""
+    planned = [entry for entry in entries if not _AN_EXTRA.search(entry.work[:40])]
+    goes_on = len({entry.days for entry in planned if max(entry.days) > period}) > 2
+    return max((max(entry.days) for entry in planned if goes_on or entry.heads_a_line), default=0)

@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-import numbers
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -66,7 +65,7 @@ class Python(Scorer):
         if getattr(value, "shape", None) == ():  # a NumPy scalar
             value = value.item()
         said = f"{self.target} returned {one_line(repr(value), 80)}"
-        if not isinstance(value, numbers.Real) or not 0 <= float(value) <= 1:
+        if not isinstance(value, int | float) or not 0 <= value <= 1:
             return errored(f"{said}; expected True, False or a number from 0 to 1")
         return graded(float(value), clip(well_formed(str(evidence or said)), _EVIDENCE_CHARS))
 

@@ -6,19 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
+from benchpack._base.numbers import NUMBER_WORDS
 from benchpack._scorers.phrases import plain
 
-_COUNTS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+_COUNTS = "|".join(NUMBER_WORDS)
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_VALUES = {"a": 1} | {
+_VALUES = {"a": 1, **NUMBER_WORDS} | {
     word: number
-    for words in (_COUNTS.split(), _ORDINALS.split(), "一二三四五六七八九十")
+    for words in (_ORDINALS.split(), "一二三四五六七八九十")
     for number, word in enumerate(words, 1)
 }
 _WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 
-_N = rf"(?:\d{{1,3}}(?!\d)|(?:{_COUNTS.replace(' ', '|')})\b)"
+_N = rf"(?:\d{{1,3}}(?!\d)|(?:{_COUNTS})\b)"
 _NTH = rf"(?:\d{{1,3}}(?:st|nd|rd|th)|{_ORDINALS.replace(' ', '|')})"
 _HAN = r"(?:\d{1,3}|[一二三四五六七八九十])"
 _THROUGH = r"(?:-|—|~|\bto\b|\bthrough\b|\bthru\b|到|至)"
@@ -48,9 +49,7 @@ _DATES = re.compile(
     rf"\b\d{{4}}-\d\d-\d\d\b|\b{_MONTH}\.? {_DAY_OF_MONTH}(?:-\d\d?\b)?"
     rf"|\b(?:\d\d?-)?{_DAY_OF_MONTH} {_MONTH}"
 )
-_DURATIONS = re.compile(
-    rf"\b(\d{{1,3}}|a|{_COUNTS.replace(' ', '|')}) (?:more |full )?(day|week)s?\b"
-)
+_DURATIONS = re.compile(rf"\b(\d{{1,3}}|a|{_COUNTS}) (?:more |full )?(day|week)s?\b")
 _LAST_DAY = re.compile(r"\b(?:last|final) day\b")
 _ITEM = re.compile(r"(?:#+ )?(?:step |phase |stage |part )?(?:\d{1,3}[.):、]|[-*•+] )|#+ |\|")
 _NUMBERED_ITEM = re.compile(
@@ -177,9 +176,11 @@ def _days_of_weeks(weeks: set[int]) -> set[int]:
 
 
 def _dated(text: str) -> list[Entry]:
-    """Dates count from the first that is given."""
+    """Dates count from the one that follows the longest gap in the year."""
     entries = _entries(text, _DATES, _days_of_year)
-    first = min(entries[0].days) if entries else 0
+    days = sorted({day for entry in entries for day in entry.days})
+    gaps = {day: (day - days[index - 1]) % 365 for index, day in enumerate(days)}
+    first = max(gaps, key=gaps.__getitem__, default=0)
     return [Entry(frozenset((day - first) % 365 + 1 for day in e.days), e.work) for e in entries]
 
 
