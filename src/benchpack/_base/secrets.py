@@ -24,5 +24,6 @@ def describe_exception(error: BaseException) -> str:
     return redact(f"{type(error).__name__}: {error}".removesuffix(": "))[:4000]
 
 
-def without_credentials(address: str) -> str:
-    return re.sub(r"^((?:git\+)?https?://)[^/]*@", r"\1", address)
+def without_credentials(text: str) -> str:
+    """`text` with the user and password left out of each HTTP(S) address in it."""
+    return re.sub(r"(?i)(https?://)[^/]*@", r"\1", text)

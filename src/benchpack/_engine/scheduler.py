@@ -40,7 +40,7 @@ async def complete_bundle(
     progress("trials", 0, total)
     workers = min(bundle.manifest.settings.concurrency, total)
     try:
-        await _all_or_first_error([work() for _ in range(workers)])
+        await all_or_first_error([work() for _ in range(workers)])
         if control.problem:
             write_atomic(bundle.path / layout.STOPPED, str(control.problem))
         rebuild_tables(bundle)
@@ -55,7 +55,7 @@ async def complete_bundle(
         raise Incomplete(Problem(str(error.filename or bundle.path), cause, fix)) from error
 
 
-async def _all_or_first_error(jobs: list[Awaitable[None]]) -> None:
+async def all_or_first_error(jobs: list[Awaitable[None]]) -> None:
     tasks = [asyncio.ensure_future(job) for job in jobs]
     try:
         await asyncio.gather(*tasks)
