@@ -80,10 +80,14 @@ class Bundle:
         with suppress(BenchError, OSError), locked(self.path):
             rebuild_tables(self)
             return self.path
-        # Still running, or read-only: these tables are for this reader alone.
+        return self.use_scratch_tables()  # still running, or read-only
+
+    def use_scratch_tables(self) -> Path:
+        """Build tables from trials/ for this reader alone, and leave the bundle as it is."""
         self._scratch = tempfile.TemporaryDirectory(prefix="benchpack-")
         write_tables(Path(self._scratch.name), _rows(self))
-        return Path(self._scratch.name)
+        self._tables_folder = Path(self._scratch.name)
+        return self._tables_folder
 
 
 def open_bundle(path: str | Path) -> Bundle:
