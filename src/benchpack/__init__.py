@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING
 from benchpack._base.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from benchpack._authoring.validation import Validation as Validation
+    from benchpack._authoring.validation import validate as validate
+    from benchpack._analysis.summary import Summary as Summary
+    from benchpack._analysis.summary import summarize as summarize
     from benchpack._base.errors import BenchError as BenchError
     from benchpack._bundle import Bundle as Bundle
     from benchpack._bundle import open_bundle as open_bundle
@@ -50,6 +54,7 @@ _HOMES = {
     "Runner": "_runners",
     "Score": "_spec.results",
     "Scorer": "_scorers",
+    "Summary": "_analysis.summary",
     "Tool": "_tools",
     "ToolCall": "_spec.messages",
     "ToolError": "_spec.tool_output",
@@ -58,12 +63,15 @@ _HOMES = {
     "Trial": "_spec.trial",
     "TrialResult": "_spec.results",
     "TrialStopped": "_gateway",
+    "Validation": "_authoring.validation",
     "load": "_packs",
     "open_bundle": "_bundle",
     "rescore": "_engine.rescoring",
     "resume": "_engine.resuming",
     "run": "_engine.runs",
     "run_async": "_engine.runs",
+    "validate": "_authoring.validation",
+    "summarize": "_analysis.summary",
 }
 
 if not TYPE_CHECKING:

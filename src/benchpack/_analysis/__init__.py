@@ -1,1 +1,1 @@
-"""Turns bundles into summaries and decisions."""
+"""From bundles to figures and decisions. Import the module you need: start-up time counts."""

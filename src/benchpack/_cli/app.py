@@ -19,6 +19,14 @@ COMMANDS = {
     "run": "run:run",
     "resume": "run:resume",
     "rescore": "run:rescore",
+    "validate": "validate:validate",
+    "publish": "validate:publish",
+    "list": "registry:list_packs",
+    "show": "registry:show",
+    "pull": "registry:pull",
+    "diff": "registry:diff",
+    "yank": "registry:yank",
+    "summary": "summary:summary",
     "simulate": "simulate:simulate",
 }
 
