@@ -11,6 +11,8 @@ from benchpack._base.version import __version__ as __version__
 if TYPE_CHECKING:
     from benchpack._authoring.validation import Validation as Validation
     from benchpack._authoring.validation import validate as validate
+    from benchpack._analysis.comparison import Comparison as Comparison
+    from benchpack._analysis.comparison import compare as compare
     from benchpack._analysis.summary import Summary as Summary
     from benchpack._analysis.summary import summarize as summarize
     from benchpack._base.errors import BenchError as BenchError
@@ -47,6 +49,7 @@ _HOMES = {
     "Bundle": "_bundle",
     "ContextPolicy": "_context",
     "Form": "_context",
+    "Comparison": "_analysis.comparison",
     "Gateway": "_gateway",
     "Message": "_spec.messages",
     "Pack": "_packs",
@@ -64,6 +67,7 @@ _HOMES = {
     "TrialResult": "_spec.results",
     "TrialStopped": "_gateway",
     "Validation": "_authoring.validation",
+    "compare": "_analysis.comparison",
     "load": "_packs",
     "open_bundle": "_bundle",
     "rescore": "_engine.rescoring",

@@ -27,6 +27,7 @@ COMMANDS = {
     "diff": "registry:diff",
     "yank": "registry:yank",
     "summary": "summary:summary",
+    "compare": "compare:compare",
     "simulate": "simulate:simulate",
 }
 
