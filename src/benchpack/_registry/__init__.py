@@ -2,6 +2,5 @@
 
 from benchpack._registry.listing import digest_of, list_files, pack_paths
 from benchpack._registry.locating import Located, locate
-from benchpack._registry.source import without_credentials
 
-__all__ = ["Located", "digest_of", "list_files", "locate", "pack_paths", "without_credentials"]
+__all__ = ["Located", "digest_of", "list_files", "locate", "pack_paths"]

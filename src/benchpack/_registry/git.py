@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchpack._base.errors import BenchError, Problem, bad_input
+from benchpack._base.secrets import without_credentials
 from benchpack._registry.cache import registry_cache
 from benchpack._registry.git_command import GitError, git, git_text
 from benchpack._registry.index import EMPTY_INDEX, Release
@@ -34,7 +35,6 @@ from benchpack._registry.source import (
     Source,
     Unreachable,
     Upload,
-    without_credentials,
 )
 from benchpack._spec.registry import INDEX_FILE
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import IO
 
 from benchpack._base.errors import bad_input
+from benchpack._base.secrets import without_credentials
 from benchpack._base.text import one_line
-from benchpack._registry.source import without_credentials
 
 _SECONDS = 900
 # A hook that runs bench sets these for its own repository.

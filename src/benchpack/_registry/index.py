@@ -36,6 +36,10 @@ class Release:
     def listing(self) -> str:
         return f"{self.folder}.sha256"
 
+    def describe(self) -> dict[str, Any]:
+        entry = self.entry.model_dump(include=set(RegistryEntry.model_fields))
+        return {"name": self.name, "version": self.version, **entry}
+
     def __str__(self) -> str:
         return f"{self.name}@{self.version}"
 

@@ -18,6 +18,10 @@ _LINE = re.compile(r"([0-9a-f]{64}) [ *](.+)")
 _SHOWN_FILES = 20
 
 
+class BadFiles(BenchError):
+    """The pack was found, and its files are not as they must be."""
+
+
 def left_out(path: str) -> bool:
     """Whether a file of this path is no part of a pack."""
     parts = path.split("/")
@@ -32,7 +36,7 @@ def pack_paths(folder: Path) -> dict[str, Path]:
     found = list(_walk(folder, problems))
     problems += path_problems((path for path, _ in found), str(folder))
     if problems:
-        raise BenchError(*problems[:_SHOWN_FILES])
+        raise BadFiles(*problems[:_SHOWN_FILES])
     return {unicodedata.normalize("NFC", path): file for path, file in sorted(found, key=_order)}
 
 
@@ -129,7 +133,7 @@ def parse_listing(listing: bytes, digest: str, place: str) -> Files:
     elif len(files) > limits.PACK_FILES:
         problems.append(Problem(place, f"lists more than {limits.PACK_FILES:,} files", fix))
     if problems:
-        raise BenchError(*problems[:_SHOWN_FILES])
+        raise BadFiles(*problems[:_SHOWN_FILES])
     return files
 
 
@@ -153,4 +157,4 @@ def check_files(expected: Files, found: Mapping[str, str], place: object, fix: s
         causes[_SHOWN_FILES:] = [f"and {len(causes) - _SHOWN_FILES:,} more files differ"]
     if causes:
         problems = [Problem(str(place), cause) for cause in causes[:-1]]
-        raise BenchError(*problems, Problem(str(place), causes[-1], fix))
+        raise BadFiles(*problems, Problem(str(place), causes[-1], fix))

@@ -20,6 +20,7 @@ class Located:
     files: Files
     published: bool
     release: Release | None = None
+    releases: tuple[Release, ...] = ()  # every version of it there, oldest first
     registry: str | None = None  # where it was found: "built-in", or an address without secrets
 
 
@@ -33,7 +34,8 @@ def locate(reference: str, registry: str | None = None) -> Located:
     if release.entry.yanked:
         reason = release.entry.yank_reason
         log.warning(f"{release} is yanked" + (f": {reason}" if reason else ""))
-    return Located(folder, release.entry.digest, files, True, release, catalog.label)
+    releases = tuple(catalog.index.releases(release.name))
+    return Located(folder, release.entry.digest, files, True, release, releases, catalog.label)
 
 
 def local_folder(reference: str) -> Path | None:

@@ -1,6 +1,5 @@
 """What every kind of registry can do."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,11 +14,6 @@ from benchpack._spec.registry import INDEX_FILE
 RESTORE = "A published version never changes. Restore it, and publish changes as a new version."
 # Lets a registry survive a checkout that converts line endings.
 GIT_ATTRIBUTES = b"taskpacks/** -text\n"
-
-
-def without_credentials(text: str) -> str:
-    """`text` with the user and password left out of each HTTP(S) address in it."""
-    return re.sub(r"(?i)(https?://)[^/\s]*@", r"\1", text)
 
 
 class Unreachable(BenchError):

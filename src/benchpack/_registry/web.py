@@ -15,11 +15,12 @@ from urllib.request import HTTPRedirectHandler, Request, build_opener
 from benchpack._base import limits
 from benchpack._base.errors import BenchError, Problem, bad_input
 from benchpack._base.progress import log
+from benchpack._base.secrets import without_credentials
 from benchpack._base.text import one_line
 from benchpack._base.version import __version__
 from benchpack._registry.index import Release
 from benchpack._registry.listing import Files, check_size
-from benchpack._registry.source import Edit, Source, Unreachable, Upload, without_credentials
+from benchpack._registry.source import Edit, Source, Unreachable, Upload
 from benchpack._spec.registry import INDEX_FILE
 
 TOKEN_VARIABLE = "BENCH_REGISTRY_TOKEN"

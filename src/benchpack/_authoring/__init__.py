@@ -1,0 +1,1 @@
+"""Making packs, proving them sound and publishing them."""

@@ -1,0 +1,102 @@
+"""How two versions of a pack differ, and whether their scores can be compared."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchpack._authoring.publishing import published_form
+from benchpack._authoring.validation.validating import load_variants
+from benchpack._base.text import clip, count
+from benchpack._packs import Pack
+from benchpack._registry import locate
+from benchpack._registry.listing import changes
+from benchpack._spec.pack import PACK_FILE
+
+_SHARED_KEYS = ("system", "limits", "state", "tools", "rules", "scorers")
+_DOCUMENTATION = re.compile(r"(?i)(readme|licen[cs]e|notice|changelog|changes)(\.\w+)?|[^/]+\.md")
+
+
+@dataclass(frozen=True)
+class Difference:
+    old: str
+    new: str
+    identical: bool
+    comparable: bool
+    reasons: list[str]  # why scores are not comparable
+    comparable_cases: int  # of the default variant: those that ask and score the same in both
+    files: dict[str, list[str]]
+    cases: dict[str, list[str]]
+    changed_keys: dict[str, list[str]]  # by case id
+
+
+def diff(old_reference: str, new_reference: str, registry: str | None) -> Difference:
+    with tempfile.TemporaryDirectory(prefix="benchpack-") as scratch:
+        olds = _variants(old_reference, registry, Path(scratch, "old"))
+        news = _variants(new_reference, registry, Path(scratch, "new"))
+    old, new = olds[0], news[0]
+    before, after = ({case.id: case for case in pack.cases} for pack in (old, new))
+    cases = changes(before, after)
+    shared = list(_shared_reasons(old, new))
+    reasons = [*shared, *_case_reasons(old, new)]
+    if old.variant != new.variant:
+        reasons.append(f"the default variant is {new.variant}, and was {old.variant}")
+    earlier = {pack.variant: pack for pack in olds}
+    for pack in (pack for pack in news[1:] if pack.variant in earlier):
+        found = [
+            *_shared_reasons(earlier[pack.variant], pack),
+            *_case_reasons(earlier[pack.variant], pack),
+        ]
+        reasons += [f"variant {pack.variant}: {each}" for each in found if each not in reasons]
+    return Difference(
+        old=f"{old.name}@{old.version}",
+        new=f"{new.name}@{new.version}",
+        identical=old.digest == new.digest,
+        comparable=not reasons,
+        reasons=reasons,
+        comparable_cases=0 if shared else len(_questions(old).items() & _questions(new).items()),
+        files=changes(old.located.files, new.located.files),
+        cases=cases,
+        changed_keys={
+            id: changes(vars(before[id]), vars(after[id]))["changed"] for id in cases["changed"]
+        },
+    )
+
+
+def _variants(reference: str, registry: str | None, scratch: Path) -> list[Pack]:
+    """A folder is taken as it would be published, so that copied presets make no difference."""
+    located = locate(reference, registry)
+    return load_variants(located) if located.published else published_form(located.folder, scratch)
+
+
+def _shared_reasons(old: Pack, new: Pack) -> Iterator[str]:
+    for key in (key for key in _SHARED_KEYS if getattr(old.spec, key) != getattr(new.spec, key)):
+        yield f'"{key}" changed, which bears on every case'
+    if paths := [p for found in changes(_inputs(old), _inputs(new)).values() for p in found]:
+        yield f"data, code or presets changed: {clip(', '.join(paths), 200)}"
+
+
+def _inputs(pack: Pack) -> dict[str, object]:
+    """Every file that could bear on a score. A download counts by its hash, not its address."""
+    own = tuple(f"{item.path}/" for item in pack.data)
+    files = {
+        path: sha256
+        for path, sha256 in pack.located.files.items()
+        if f"{path}/".startswith(own)
+        or not (path in (PACK_FILE, pack.spec.cases) or _DOCUMENTATION.fullmatch(path))
+    }
+    return files | {f"{item.path} (as data)": item.sql or item.sha256 for item in pack.data}
+
+
+def _questions(pack: Pack) -> dict[str, str]:
+    return {case.id: pack.case_digest(case) for case in pack.cases}
+
+
+def _case_reasons(old: Pack, new: Pack) -> Iterator[str]:
+    found = changes(_questions(old), _questions(new))
+    if any(_shared_reasons(old, new)):
+        del found["changed"]  # that is all of them
+    for kind, ids in found.items():
+        if ids:
+            yield f"{count(len(ids), 'case')} {kind}: {clip(', '.join(ids), 200)}"

@@ -1,0 +1,134 @@
+"""From a reference to a verdict on the pack."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+from benchpack._authoring.validation.findings import WARNINGS, Finding, Validation, invalid
+from benchpack._authoring.validation.playing import play_pack
+from benchpack._authoring.validation.warnings import about_pack
+from benchpack._base.errors import BenchError, bad_input, did_you_mean
+from benchpack._base.progress import Progress, no_progress
+from benchpack._engine.options import listed
+from benchpack._engine.planning import check_code, make_settings
+from benchpack._engine.runs import wait_for
+from benchpack._packs import Pack, read_pack
+from benchpack._packs.case_files import read_cases
+from benchpack._registry import Located, locate
+from benchpack._registry.listing import BadFiles
+from benchpack._spec.document import display_path, read_document
+from benchpack._spec.pack import PACK_FILE
+
+
+class ValidateOptions(TypedDict, total=False):
+    variant: str | None
+    data_dir: str | Path | None
+    allow_code: bool | None
+    judge_model: str | None
+    api_base: str | None
+    ignore: str | Sequence[str] | None
+    progress: Progress | None
+
+
+def validate(
+    pack: str | Path, *, registry: str | Path | None = None, **options: Unpack[ValidateOptions]
+) -> Validation:
+    """Check a pack and play its proofs. The options are those of `bench validate`.
+
+    What is wrong with the pack is in the result. BenchError is for a pack that is not found,
+    data that cannot be fetched and options that are wrong.
+    """
+    for name in options.keys() - ValidateOptions.__annotations__.keys():
+        known = did_you_mean(name, ValidateOptions.__annotations__, "The options")
+        raise TypeError(f"unknown option {name!r}. {known}")
+    try:
+        located = locate(str(pack), None if registry is None else str(registry))
+    except BadFiles as error:
+        return Validation(False, str(pack), problems=invalid(error.problems))
+    return validate_located(located, options)
+
+
+def validate_located(
+    located: Located, options: ValidateOptions, original: Path | None = None
+) -> Validation:
+    """Findings point into `original`, if `located` is a copy of it."""
+    settings, ignored = make_settings(options), listed(options.get("ignore"))
+    for name in (name for name in ignored if name not in WARNINGS):
+        raise bad_input("--ignore", *_unknown_warning(name))
+    try:
+        variants = load_variants(located)
+    except BenchError as error:
+        label = str(located.release or display_path(located.folder))
+        return Validation(False, label, located.digest, problems=invalid(error.problems))
+    wanted = options.get("variant")
+    pack = variants[0] if wanted is None else read_pack(located, wanted)
+    if located.published and not settings.allow_code:
+        check_code(pack, allow_code=False)
+    played = wait_for(play_pack(pack, settings, options.get("progress") or no_progress))
+    problems = [*_unknown_ignored(pack), *played.problems]
+    warnings = [*about_pack(pack), *played.warnings]
+    warnings = [w for w in warnings if w.name not in (*ignored, *pack.spec.ignore_warnings)]
+    places = _Places(pack, original or pack.folder)
+    return Validation(
+        ok=not problems,
+        pack=f"{pack.name}@{pack.version}",
+        digest=pack.digest,
+        variant=pack.variant,
+        cases=len(pack.cases),
+        proofs=dict(played.held),
+        problems=places.add_to(problems),
+        warnings=places.add_to(warnings),
+        waivers={c.id: dict(c.waive.items()) for c in pack.cases if c.waive},
+        unproven=[case.id for case in pack.cases if case.id in played.unproven],
+    )
+
+
+def load_variants(located: Located) -> list[Pack]:
+    """The pack in each of its variants, the default first. No data is fetched."""
+    packs, problems = [read_pack(located)], []
+    for name in (name for name in packs[0].spec.variants if name != packs[0].variant):
+        try:
+            packs.append(read_pack(located, name))
+        except BenchError as error:
+            problems += [replace(p, cause=f'variant "{name}": {p.cause}') for p in error.problems]
+    if problems:
+        raise BenchError(*problems)
+    return packs
+
+
+def _unknown_warning(name: str) -> tuple[str, str]:
+    return f'no warning is named "{name}"', did_you_mean(name, WARNINGS, "Warnings")
+
+
+def _unknown_ignored(pack: Pack) -> Iterator[Finding]:
+    for name in (name for name in pack.spec.ignore_warnings if name not in WARNINGS):
+        cause, fix = _unknown_warning(name)
+        yield Finding("invalid", None, f"ignore_warnings: {cause}", fix)
+
+
+class _Places:
+    """Where each case is written. The files are read again only if a case is named."""
+
+    def __init__(self, pack: Pack, folder: Path) -> None:
+        self._pack = pack
+        self._folder = folder
+        self._order = {case.id: number for number, case in enumerate(pack.cases)}
+        self._cases: list[str] | None = None
+
+    def add_to(self, findings: Sequence[Finding]) -> list[Finding]:
+        ordered = sorted(findings, key=lambda each: self._order.get(each.case or "", -1))
+        return [replace(each, place=each.place or self._of(each.case)) for each in ordered]
+
+    def _of(self, case: str | None) -> str:
+        file, name = self._folder / PACK_FILE, self._pack.spec.cases
+        if case is not None and self._cases is None:
+            if isinstance(name, str):
+                raw = read_cases(self._folder / name, [])
+                self._cases = [document.place(path) for document, path, _ in raw]
+            else:
+                document = read_document(file)
+                self._cases = [document.place(("cases", n)) for n in self._order.values()]
+        if case is None or len(self._cases or ()) != len(self._order):
+            return display_path(file)
+        return (self._cases or [])[self._order[case]]

@@ -1,0 +1,100 @@
+"""Weaknesses that do not make a pack unsound."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from benchpack._authoring.validation.findings import Finding
+from benchpack._authoring.validation.reading import Reading, free_tools
+from benchpack._base.numbers import show_number
+from benchpack._base.text import one_line
+from benchpack._packs import CaseScorer, Pack
+from benchpack._registry import pack_paths
+from benchpack._registry.secrets import likely_secrets
+from benchpack._scorers.number import Number
+from benchpack._scorers.phrases import contains
+from benchpack._scorers.text import Equals, Includes
+from benchpack._spec.case import Case
+from benchpack._spec.trial import Trial
+from benchpack._tools import DeclaredTool, Tool
+from benchpack._tools.files import ReadFile, UpdateFile, WriteFile
+from benchpack._tools.sql import ExecuteSql
+
+_ANSWER_KEY = re.compile(r"(?i)(?<![a-z])(answer|solution|expected|gold|truth)s?(?![a-z])")
+_SHORTEST_ANSWER = 3  # anything shorter turns up in most data by chance
+
+
+def about_pack(pack: Pack) -> Iterator[Finding]:
+    if not (pack.spec.license or "").strip():
+        fix = "Say what others may do with it, as in: license: CC0-1.0"
+        yield Finding("no-license", None, "the pack has no licence", fix)
+    if not any(case.group != "normal" or case.faults or case.user for case in pack.cases):
+        fix = "Add cases of the groups boundary, tool-failure or permission."
+        yield Finding("happy-path-only", None, "every case is on the happy path", fix)
+    for path, why in likely_secrets(pack_paths(pack.folder)):
+        fix = "`bench publish` refuses it. Remove it, or publish with --allow-secret."
+        yield Finding("secret-file", None, f'"{path}" looks like a secret: {why}', fix)
+    for name in dict.fromkeys(name for case in pack.cases for name in _bypassed(pack, case)):
+        cause = (
+            f'"{name}" is guarded by {pack.tools[name].permission}, but free SQL can do the same'
+        )
+        fix = 'Leave execute_sql out of the cases that offer it, or guard it by "permission" too.'
+        yield Finding("sql-bypass", None, cause, fix)
+
+
+def _bypassed(pack: Pack, case: Case) -> list[str]:
+    if not any(isinstance(tool, ExecuteSql) for tool in free_tools(pack, case).values()):
+        return []
+    guarded = {name: tool for name, tool in pack.tools.items() if tool.permission != "allow"}
+    offered = guarded.keys() if case.tools is None else case.tools
+    return [name for name, tool in guarded.items() if name in offered and _sql_can_do(tool)]
+
+
+def _sql_can_do(tool: Tool) -> bool:
+    if isinstance(tool, DeclaredTool):
+        return tool.sql is not None
+    return isinstance(tool, ReadFile | WriteFile | UpdateFile | ExecuteSql)
+
+
+def readable_answer(
+    pack: Pack,
+    case: Case,
+    scorers: Sequence[CaseScorer],
+    readings: Sequence[Reading],
+    solved: Trial | None,
+) -> Iterator[Finding]:
+    texts = [("the system prompt", pack.spec.system), *((r.source, r.text) for r in readings)]
+    calls = solved.tool_calls if solved else []
+    lookups = [call.text for call in calls if not isinstance(pack.tools.get(call.tool), ReadFile)]
+    cites = any(each.entry.use == "citations" for each in scorers)
+    for answer in _expected_answers(case, scorers):
+        # Where finding it is the task, only a file that looks like an answer key is a leak.
+        sought = cites or any(_holds(text, answer) for text in lookups)
+        for source, text in texts:
+            if (not sought or _ANSWER_KEY.search(source)) and _holds(text, answer):
+                shown = one_line(", ".join(item[0] for item in answer), 60)
+                cause = f'the agent can read the expected answer "{shown}" in {source}'
+                fix = "If finding it there is not the task, take it out of the agent's reach."
+                yield Finding("readable-answer", case.id, cause, fix)
+                return
+
+
+def _holds(text: str, answer: Sequence[Sequence[str]]) -> bool:
+    return all(any(contains(text, phrase) for phrase in item) for item in answer)
+
+
+def _expected_answers(case: Case, scorers: Sequence[CaseScorer]) -> Iterator[list[Sequence[str]]]:
+    """Each answer has items that are all needed; each item has alternatives."""
+    answers: list[list[Sequence[str]]] = []
+    for scorer in (each.scorer for each in scorers if not each.rule):
+        if isinstance(scorer, Includes):
+            answers.append([*(scorer.all or ()), *filter(None, [scorer.any])])
+        elif isinstance(scorer, Equals):
+            answers.append([scorer.expect])
+        elif isinstance(scorer, Number) and scorer.expect is not None:
+            answers.append([[show_number(scorer.expect)]])
+    delivered = [file.path for file in case.deliverables]
+    for step in case.solution or ():
+        content = step.args.get("content")
+        if step.args.get("path") in delivered and isinstance(content, str) and content.strip():
+            answers.append([[content[:500].strip().rsplit("\n", 1)[0]]])
+    return (a for a in answers if sum(min(map(len, item)) for item in a) >= _SHORTEST_ANSWER)

@@ -1,0 +1,157 @@
+"""bench list, show, pull, diff and yank."""
+
+from collections import Counter
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from benchpack._base.text import clip, count, one_line
+from benchpack._cli import options as shared
+from benchpack._cli import output
+
+_SHOWN_ROWS = 30
+
+
+def list_packs(
+    words: Annotated[
+        list[str] | None, Argument(metavar="[WORDS]", help="Search names and descriptions.")
+    ] = None,
+    search: Annotated[str, Option(metavar="WORDS", help="The same, as an option.")] = "",
+    registry: shared.Registry = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """List or search the packs of a registry, and the built-in ones."""
+    from benchpack._registry.browsing import list_packs
+
+    wanted = " ".join([*(words or ()), search]).strip()
+    packs = list_packs(wanted, registry)
+    if as_json:
+        output.emit_json({"packs": packs})
+    elif not packs:
+        output.say(f'No pack matches "{wanted}".' if wanted else "There are no packs.")
+    else:
+        rows = [
+            (
+                pack.name,
+                pack.version + " (yanked)" * pack.yanked + " (unproven)" * pack.unproven,
+                "built-in" if pack.registry == "built-in" else "named",
+                one_line(pack.description, 70),
+            )
+            for pack in packs
+        ]
+        output.table(("name", "version", "registry", "description"), rows)
+
+
+def show(
+    pack: shared.PackReference,
+    variant: shared.Variant = None,
+    registry: shared.Registry = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Describe a pack: its versions, data, tools and cases. Nothing in it is run."""
+    from benchpack._authoring.describing import describe
+
+    about = describe(pack, variant, registry)
+    if as_json:
+        output.emit_json(about)
+        return
+    output.say(f"{about['name']}@{about['version']}  {about['description']}".strip())
+    for label, text in _facts(about).items():
+        if text:
+            output.say(f"  {label + ':':<10} {clip(text, 600)}")
+    output.say()
+    rows = [(c["id"], c["group"], one_line(c["task"], 60)) for c in about["cases"][:_SHOWN_ROWS]]
+    output.table(("case", "group", "task"), rows)
+    if (more := len(about["cases"]) - len(rows)) > 0:
+        output.say(f"and {more:,} more; --json lists all")
+
+
+def _facts(about: dict[str, Any]) -> dict[str, str]:
+    groups = Counter(case["group"] for case in about["cases"])
+    yanked = about["yanked_versions"]
+    waivers = [
+        f"{case} ({proof}: {reason})"
+        for case, proofs in about["waivers"].items()
+        for proof, reason in proofs.items()
+    ]
+    return {
+        "Digest": about["digest"],
+        "Registry": about["registry"] or "",
+        "Versions": ", ".join(v + " (yanked)" * (v in yanked) for v in reversed(about["versions"])),
+        "Yanked": (about.get("yank_reason") or "yes") * about["yanked"],
+        "Licence": about["license"] or "none stated",
+        "Variants": ", ".join(v + " (shown)" * (v == about["variant"]) for v in about["variants"]),
+        "Data": "synthetic; " * about["synthetic"] + ", ".join(about["data"]),
+        "Tools": ", ".join(about["tools"]),
+        "Python": ", ".join(about["code"]),
+        "Cases": ", ".join(f"{times:,} {group}" for group, times in groups.items()),
+        "Unproven": "some cases are not proved solvable" * about["unproven"],
+        "Waivers": "; ".join(waivers),
+    }
+
+
+def pull(
+    pack: shared.PackReference, registry: shared.Registry = None, as_json: shared.AsJson = False
+) -> None:
+    """Fetch a pack into the cache and check its digest, to read it or to run it offline."""
+    from benchpack._registry import locate
+
+    found = locate(pack, registry)
+    if as_json:
+        about = found.release.describe() if found.release else {"digest": found.digest}
+        output.emit_json(about | {"registry": found.registry, "folder": found.folder})
+    else:
+        output.say(
+            f"{found.release or pack} ({count(len(found.files), 'file')}) is in {found.folder}"
+        )
+        output.say(f"Digest: {found.digest}")
+
+
+def diff(
+    old: Annotated[str, Argument(metavar="OLD", help="A pack, such as name@1.0.0.")],
+    new: Annotated[str, Argument(metavar="NEW", help="Another version, or a folder.")],
+    registry: shared.Registry = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Show how two versions of a pack differ, and whether their scores are comparable."""
+    from benchpack._authoring.diffing import diff
+
+    found = diff(old, new, registry)
+    if as_json:
+        output.emit_json(found)
+        return
+    output.say(f"{found.old} -> {found.new}" + ": the same bytes" * found.identical)
+    keys = {id: f" ({', '.join(names)})" for id, names in found.changed_keys.items()}
+    for noun, changes, notes in (("file", found.files, {}), ("case", found.cases, keys)):
+        for kind, names in changes.items():
+            for name in names[:_SHOWN_ROWS]:
+                output.say(f"  {noun} {kind}: {name}{notes.get(name, '')}")
+            if len(names) > _SHOWN_ROWS:
+                output.say(f"  and {len(names) - _SHOWN_ROWS:,} more {kind}; --json lists all")
+    if found.comparable:
+        output.say("Scores are comparable: both ask and score the same.")
+        return
+    output.say("Scores are not comparable:")
+    for reason in found.reasons:
+        output.say(f"  {reason}")
+    if found.comparable_cases:
+        output.say(f"Asked and scored the same in both: {count(found.comparable_cases, 'case')}.")
+
+
+def yank(
+    pack: Annotated[str, Argument(metavar="NAME@VERSION", help="One published version.")],
+    undo: Annotated[bool, Option("--undo", help="Un-yank it.")] = False,
+    reason: Annotated[str | None, Option(metavar="TEXT", help="Shown to those who run it.")] = None,
+    registry: shared.Registry = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Withdraw a version: ranges skip it, and an exact reference runs with a warning."""
+    from benchpack._registry.writing import set_yanked
+
+    release, changed = set_yanked(pack, registry, yanked=not undo, reason=reason)
+    if as_json:
+        output.emit_json(release.describe() | {"changed": changed})
+    elif undo:
+        output.say(f"{release} is {'no longer' if changed else 'not'} yanked.")
+    else:
+        output.say(f"{release} is {'now' if changed else 'already'} yanked. To reverse it: --undo")
