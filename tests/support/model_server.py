@@ -63,7 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         request = json.loads(body)
         self.server.requests.append(request)
-        self.server.headers.append(dict(self.headers))
+        self.server.headers.append(self.headers)
         reply = self.server.respond(request)
         if not isinstance(reply, Raw):
             usage = {"prompt_tokens": len(body) // 4, "completion_tokens": 16}

@@ -32,8 +32,8 @@ class Providers:
             known = window_of(name) if name else None
             self._windows[name] = known or DEFAULT_WINDOW
             if not known:
-                remark = 'the window of "%s" is unknown; assuming %s tokens. A preset\'s `window` sets it'
-                log.warning(remark, name, f"{DEFAULT_WINDOW:,}")
+                assumed = f"assuming {DEFAULT_WINDOW:,} tokens. Set `window` in the preset"
+                log.warning('the window of "%s" is unknown; %s', name, assumed)
         return self._windows[name]
 
     async def close(self) -> None:

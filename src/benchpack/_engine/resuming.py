@@ -70,7 +70,8 @@ async def _resume(bundle: Bundle, progress: Progress) -> None:
 
 def _unfinished(bundle: Bundle) -> list[TrialKey]:
     """Errored trials come last: one that always fails must not keep the others from running."""
-    missing, errored = [], []
+    missing: list[TrialKey] = []
+    errored: list[TrialKey] = []
     for key in planned_trials(bundle.manifest):
         try:
             result = read_result(key.folder(bundle.path))

@@ -14,10 +14,10 @@ def pack_in(bundle: Bundle) -> Pack:
     """The bundle's own copy, which may lack bulky data."""
     identity, folder = bundle.manifest.pack, bundle.path / layout.PACK
     for name, digest in identity.files.items():
-        if name != layout.EXPECTED and (folder / name).exists():
-            if sha256_file(folder / name) != digest:
-                fix = "Restore it. To score by another pack, use: bench rescore --pack FOLDER"
-                raise bad_input(folder / name, "was changed after the run", fix)
+        kept = name != layout.EXPECTED and (folder / name).exists()
+        if kept and sha256_file(folder / name) != digest:
+            fix = "Restore it. To score by another pack, use: bench rescore --pack FOLDER"
+            raise bad_input(folder / name, "was changed after the run", fix)
     located = Located(folder, identity.digest, identity.files, identity.folder is None)
     return read_pack(located, identity.variant, identity.vars)
 

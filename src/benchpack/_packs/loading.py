@@ -47,7 +47,7 @@ def read_pack(
     variants.fill_pack(document, variant, variables)
     # Cases are checked one by one, so that a broken one hides nothing about the others.
     inline = document.data.get("cases")
-    head = document.data | ({"cases": []} if isinstance(inline, list) else {})
+    head: object = document.data | ({"cases": []} if isinstance(inline, list) else {})
     spec, broken = document.salvage(PackFile, head, (), "", _PACK_STAND_INS)
     if spec is None or "spec" in broken:
         newer = [each for each in document.problems if "newer than" in each.cause]

@@ -1,16 +1,18 @@
 """Checks that what a case names is there."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from benchpack._base.errors import did_you_mean
 from benchpack._packs.scoring_plan import plan_scoring, rule_for
 from benchpack._scorers import Scorer, build_scorer
 from benchpack._spec.base import Flaw, KeyPath
-from benchpack._spec.case import Case, ScorerEntry
+from benchpack._spec.case import Case, ScorerEntry, Step
 from benchpack._spec.pack import PackFile
 from benchpack._spec.scope import Scope
+
+_SHAPE_SCORING = {"must_include", "must_not_do", "deliverables", "scorers", "rules"}
 
 
 def check_case(case: Case, pack: PackFile, scope: Scope, broken: set[str]) -> Iterator[Flaw]:
@@ -35,9 +37,9 @@ def _check_tools(case: Case, scope: Scope) -> Iterator[Flaw]:
         unknown = list(scope.check_tool(path, name))
         yield from unknown
         # A pitfall may well try a tool that is not on offer.
-        if not unknown and case.tools is not None and path[0] != "pitfalls":
-            if name not in case.tools:
-                yield Flaw(path, f'this case does not offer "{name}"', 'Add it to its "tools".')
+        offered = case.tools is None or name in case.tools or path[0] == "pitfalls"
+        if not unknown and not offered:
+            yield Flaw(path, f'this case does not offer "{name}"', 'Add it to its "tools".')
 
 
 def _tools_used(case: Case) -> Iterator[tuple[KeyPath, str]]:
@@ -46,8 +48,9 @@ def _tools_used(case: Case) -> Iterator[tuple[KeyPath, str]]:
     for index, reply in enumerate(case.user):
         for number, grant in enumerate(reply.grants):
             yield ("user", index, "grants", number, "tool"), grant.tool
-    pitfalls = [(("pitfalls", name), steps) for name, steps in (case.pitfalls or {}).items()]
-    for path, steps in [(("solution",), case.solution or ()), *pitfalls]:
+    scripts: dict[KeyPath, Sequence[Step]] = {("solution",): case.solution or ()}
+    scripts |= {("pitfalls", name): steps for name, steps in (case.pitfalls or {}).items()}
+    for path, steps in scripts.items():
         yield from (((*path, i, "call"), step.call) for i, step in enumerate(steps) if step.call)
 
 
@@ -69,7 +72,7 @@ def _check_scoring(case: Case, pack: PackFile, scope: Scope, broken: set[str]) -
     names = Counter(each.name for each in planned)
     for name in (name for name, times in names.items() if times > 1):
         yield Flaw(("scorers",), f'two scorers are named "{name}"', "Give each its own name.")
-    if unbuilt or broken:
+    if unbuilt or broken & _SHAPE_SCORING:
         return
     for name in (name for name in case.scoring or () if name not in names):
         fix = did_you_mean(name, names, "This case's scorers")

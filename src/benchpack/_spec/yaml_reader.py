@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, Self
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
 from ruamel.yaml import events as ev
+from ruamel.yaml.error import YAMLError
 
 from benchpack._base import limits
 from benchpack._base.errors import BenchError, Problem, bad_input

@@ -37,23 +37,3 @@ class Tool(Strict):
     def code(self) -> Sequence[str]:
         """The `file.py:function` targets that this tool would run."""
         return ()
-
-
-# The engine uses these names from `benchpack._tools`:
-#
-#   TOOLS = Plugins("benchpack.tools", Tool, {"read_file": "module:Class", ...})   for `use:`
-#   DeclaredTool        the Tool class of an entry with no `use`
-#   Both are built with `cls.model_validate(entry_without_use)`, so a built-in tool takes the
-#   optional keys `name` (not ask_user) and `description`. A runner preset's `search` settings
-#   are laid over the options of each `use: search` tool.
-#
-#   Inputs(files: Mapping[str, Path], pack_folder: Path)
-#       One per run. `files` maps each path that the agent sees to a private copy in the cache
-#       (folders are already flattened to files). Search indexes are kept here.
-#   Workspace(inputs: Inputs, pool: SqlPool, state: str | None)
-#       One per trial; cheap to make.
-#       .sql                       the trial's SqlSession, made on first use
-#       await .store(folder)       move what the agent wrote to folder/files/ and, if the pack has
-#                                  state (even untouched), dump the end state to folder/state/
-#       await .close()             release everything; safe after an error or a cancellation
-#   A failure of the pack's own `state` SQL is a BenchError, never a ToolError.
