@@ -47,6 +47,14 @@ def test_the_runs_own_policy_gives_the_recorded_tokens(runner, serve_model):
     assert row["cost_usd"] is row["recovery_reads"] is None
 
 
+def test_intent_is_a_labelled_estimate(serve_model):
+    bundle = run(long_pack(user=USER), "intent", serve_model(agent(WORK)))
+    (row,) = rows(bundle.path, "--policy", "intent")
+    assert row["estimate"] and row["requests"] == bundle.trial("long").steps
+    assert row["prompt_tokens"] == pytest.approx(agent_tokens(bundle), rel=0.1)
+    assert "intent (estimate)" in bench("simulate", "--bundle", bundle.path).out
+
+
 def test_failed_summaries_are_replayed_as_failed(serve_model):
     server = serve_model(agent(WORK, Raw(400, {"error": {"message": "no"}})))
     bundle = run(long_pack(user=USER), "summarization", server)

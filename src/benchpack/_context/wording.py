@@ -12,7 +12,7 @@ from benchpack._spec.messages import Message, ToolInfo, Usage
 
 PLACEHOLDER = "[Old output left out.]"
 # What a provider wraps around a message, a call and a tool's description.
-_MESSAGE_TOKENS, _CALL_TOKENS, _TOOL_TOKENS = 8, 24, 16
+MESSAGE_TOKENS, CALL_TOKENS, _TOOL_TOKENS = 8, 24, 16
 _LONGEST_HANDLE = 400
 _STEADYING_TOKENS = 2000  # a short prompt is mostly wrapping, and says little about a long one
 _MOST_DENSITY = 3
@@ -27,8 +27,8 @@ _RECALL_PARAMETERS = {
 
 
 def message_tokens(message: Message) -> int:
-    calls = sum(_CALL_TOKENS + estimate_tokens(c.name + c.arguments) for c in message.tool_calls)
-    return _MESSAGE_TOKENS + estimate_tokens(message.content) + calls
+    calls = sum(CALL_TOKENS + estimate_tokens(c.name + c.arguments) for c in message.tool_calls)
+    return MESSAGE_TOKENS + estimate_tokens(message.content) + calls
 
 
 def tool_tokens(tools: Sequence[ToolInfo]) -> int:
@@ -54,7 +54,7 @@ class Wording:
     """Words the results of one conversation in each form."""
 
     def __init__(self, policy: ContextPolicy, tools: Sequence[ToolInfo]) -> None:
-        self._policy = policy
+        self.policy = policy
         self._paged = {
             tool.name
             for tool in tools
@@ -72,7 +72,7 @@ class Wording:
         """Call this once for each message, in order."""
         if isinstance(item, Message):
             return Entry("user" if item.role == "user" else "assistant", (message_tokens(item),))
-        sizes = tuple(_MESSAGE_TOKENS + estimate_tokens(self.text(item, form)) for form in Form)
+        sizes = tuple(MESSAGE_TOKENS + estimate_tokens(self.text(item, form)) for form in Form)
         if item.handle is None:
             refetched = item.tool == self.recall.name
             return Entry("result", sizes, item.exact, refetched, self._recall_tokens)
@@ -90,7 +90,7 @@ class Wording:
         if form == Form.DROP:
             short = PLACEHOLDER
         else:
-            policy = self._policy
+            policy = self.policy
             lengths = {Form.EXCERPT: policy.excerpt_tokens, Form.PREVIEW: policy.preview_tokens}
             head = _head(whole, lengths.get(form, 0))
             if head == whole:
@@ -106,9 +106,9 @@ class Wording:
             tool=self.recall.name, args={"id": result.position, "offset": len(head)}
         )
         args: dict[str, Any] = handle.args
-        if self._is_paged(result) and self._policy.reread == "file":
+        if self._is_paged(result) and self.policy.reread == "file":
             args = {"path": args.get("path")}
-        elif self._is_paged(result) and self._policy.reread == "range":
+        elif self._is_paged(result) and self.policy.reread == "range":
             shown, lines = head.count("\n"), result.text.removesuffix("\n").count("\n") + 1
             args = args | {"offset": int(args.get("offset") or 1) + shown, "limit": lines - shown}
         written = _json(args)

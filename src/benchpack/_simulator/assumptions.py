@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from benchpack._models.prices import price_of
 from benchpack._simulator.bill import REFERENCE_RECOVERY_TOKENS, Rules
 from benchpack._simulator.built_in import BUILT_IN
+from benchpack._simulator.intent import NOTE_TOKENS, IntentEstimate
 from benchpack._simulator.strategy import Strategy
 from benchpack._simulator.workload import Conversation
 from benchpack._simulator.workload_file import FIXED_TOKENS
@@ -54,6 +55,11 @@ def of_rules(rules: Rules, strategies: Sequence[Strategy]) -> list[str]:
     for each in strategies:
         if each.estimate:
             notes.append(f"{each.name} is an estimate: a policy imitates that runner's prompts.")
+        if isinstance(each.policy, IntentEstimate):
+            added = f"{NOTE_TOKENS} tokens of notes to each call that has none"
+            notes.append(
+                f"{each.name} adds {added}, and only its system prompt and tools are cached."
+            )
         if each.window:
             notes.append(f"{each.name} keeps the window of its preset, {each.window:,} tokens.")
         if (model := each.policy.summary_model) and not price_of(model):

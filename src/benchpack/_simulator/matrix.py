@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from benchpack._context.guarded import Guarded
 from benchpack._models.prices import price_of
 from benchpack._simulator.bill import Bill, Rules
+from benchpack._simulator.intent import IntentEstimate
 from benchpack._simulator.play import Player
 from benchpack._simulator.profiles import Profile
 from benchpack._simulator.strategy import Strategy
@@ -58,6 +59,8 @@ class Cell:
 
     def play(self, conversation: Conversation) -> None:
         window = self.strategy.window or self.profile.window
+        if isinstance(self._policy, IntentEstimate):
+            conversation = self._policy.reshape(conversation)
         Player(conversation, self._policy, window, self._bill).play()
 
     def row(self) -> Row:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from benchpack._context import ContextPolicy, Entry, Form, Plan, forecast_summary
 from benchpack._context.guarded import Snapshot
 from benchpack._simulator.bill import Bill
+from benchpack._simulator.intent import IntentEstimate
 from benchpack._simulator.workload import Conversation, Need, Step
 
 SUMMARY_REQUEST_TOKENS = 256
@@ -78,6 +79,8 @@ class Player:
         plan = self.plan
         if plan.fixed != self.last_fixed:
             return 0
+        if isinstance(self.policy, IntentEstimate):  # one message, written anew each time
+            return plan.fixed - self.policy.template_tokens
         if summarised:
             return plan.fixed + (plan.size(0) if 0 in plan.pinned else 0)
         first = min(plan.changed) if plan.changed else plan.new

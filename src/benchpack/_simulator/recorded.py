@@ -12,6 +12,7 @@ from benchpack._context.wording import (
     summary_message,
     tool_tokens,
 )
+from benchpack._simulator.intent import IntentEstimate, IntentWording
 from benchpack._simulator.workload import Conversation, Step, Turn
 from benchpack._spec import events
 from benchpack._spec.messages import Message, ToolInfo, Usage
@@ -56,7 +57,8 @@ class Recorded:
 
     def conversation(self, policy: ContextPolicy, *, own: bool = False) -> Conversation:
         """Under the run's `own` policy, summaries have the sizes that they really had."""
-        wording = Wording(policy, self.tools)
+        kind = IntentWording if isinstance(policy, IntentEstimate) else Wording
+        wording = kind(policy, self.tools)
         steps: list[Step] = []
         turns = [Turn(wording.entry(Message("user", self.task)), steps)]
         measured, pause = 1.0, 0.0
@@ -75,6 +77,7 @@ class Recorded:
             self.name,
             system + tool_tokens(self.tools),
             turns,
+            len(self.tools),
             scale=counted / sum(each.sent for each in self.rounds) if counted else 1,
             summaries=self.summaries if own else (),
         )

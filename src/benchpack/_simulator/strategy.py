@@ -6,7 +6,9 @@ from benchpack._base.errors import BenchError, bad_input, did_you_mean
 from benchpack._context import ContextPolicy
 from benchpack._context.policy import KeepAll
 from benchpack._runners import Runner, load_runner
+from benchpack._runners.intent.runner import IntentRunner
 from benchpack._runners.loop import ToolLoop
+from benchpack._simulator.intent import IntentEstimate
 
 REFERENCE_POLICIES = (
     "raw-snapshot",
@@ -15,7 +17,7 @@ REFERENCE_POLICIES = (
     "guarded-mid",
     "guarded-late",
 )
-USUAL_POLICIES = ("raw", "summarization", "masking", *REFERENCE_POLICIES, "whole-reread")
+USUAL_POLICIES = ("raw", "summarization", "masking", "intent", *REFERENCE_POLICIES, "whole-reread")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ def strategy_of(runner: Runner) -> Strategy | None:
     name = runner.name or runner.kind
     if isinstance(runner, ToolLoop):
         return Strategy(name, runner.context or KeepAll(), runner.window)
+    if isinstance(runner, IntentRunner):
+        return Strategy(name, IntentEstimate.of(runner), runner.window, estimate=True)
     return None
 
 

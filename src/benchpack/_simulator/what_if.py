@@ -49,6 +49,8 @@ def what_if(
         fix = "Its agents' model calls must pass the gateway; `bench resume` finishes a run."
         raise bad_input(bundle.path, "has no trial to simulate", fix)
     notes = [*assumptions.OF_RECORDINGS, *assumptions.of_rules(rules, used)]
+    if any(arm.preset.get("kind") == "intent" for arm in arms):
+        notes.append("Calls and tools recorded under intent keep their notes under other policies.")
     if simulated := [arm.name for arm in arms if arm.simulated]:
         notes.append(f"The recorded steps are themselves simulated in: {', '.join(simulated)}.")
     return Study(f"{count(trials, 'recorded trial')} of {bundle.manifest.pack.name}", rows, notes)
@@ -70,6 +72,7 @@ def _play(
         for cell in cells:
             policy = cell.strategy.policy
             talk = record.conversation(policy, own=own is not None and policy == own.policy)
+            talk = replace(talk, has_intents=arm.preset.get("kind") == "intent")
             if cell.profile.name == arm.model and cell.strategy.window is None:
                 talk = replace(talk, fitted=max(each.sent for each in record.rounds))
             cell.play(talk)

@@ -46,6 +46,8 @@ class Conversation:
     name: str
     fixed_tokens: int
     turns: Sequence[Turn]
+    tools: int = 10  # how many the agent is offered
+    has_intents: bool = False  # its tools and calls carry the intent runner's notes
     # A recorded trial is planned in our estimate of tokens and billed in its provider's count.
     scale: float = 1
     summaries: Sequence[int | None] = ()  # their recorded sizes, in order; None for a failed one
