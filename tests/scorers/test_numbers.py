@@ -1,3 +1,4 @@
+import json
 import math
 
 import pytest
@@ -113,3 +114,10 @@ def test_close_forgives_float_noise_only():
     assert not close(1e-15, 0)
     assert not close(10**12 + 0.01, 10**12)
     assert not close(math.nan, 1, abs=5)
+
+
+def test_each_gsm8k_solution_ends_in_its_answer(shared_data):
+    lines = (shared_data / "evalsets" / "gsm8k_test.jsonl").read_text().splitlines()
+    for solution in (json.loads(line)["answer"] for line in lines):
+        assert find_numbers(solution)[-1].value == int(solution.split("####")[1].replace(",", ""))
+    assert len(lines) == 1319

@@ -83,12 +83,15 @@ def read_citations(text: str, pages: Pages, others: Pages) -> Cited:
     text = re.sub(r"\\([\[\]_])", r"\1", _FENCED.sub("", text))
     text = _INLINE_CODE.sub(lambda code: _unless_code(code[1], pages), text)
     links = {fold_name(label): target for label, target in _DEFINITION.findall(text)}
-    cited = Cited()
+    cited, read = Cited(), set()
     for match in _BRACKETS.finditer(text):
         target = links.get(fold_name(match[1])) if match[2] is None else match[2]
         if target and "://" not in target and (page := pages.find_loosely(target)):
             cited.pages.append(page)
         may_invent = target is None and not _is_markup(match, links)
+        if (match[1], may_invent) in read:
+            continue
+        read.add((match[1], may_invent))
         for written, page in _items(match[1], pages):
             if page:
                 cited.pages.append(page)

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 
 from benchpack._base.numbers import NUMBER_WORDS
 from benchpack._scorers.phrases import plain
 
+_MOST_ENTRIES = 1000
 _COUNTS = "|".join(NUMBER_WORDS)
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _VALUES = {"a": 1, **NUMBER_WORDS} | {
@@ -124,7 +126,7 @@ def _row_as_lines(header: list[str], cells: list[str]) -> list[str]:
 
 def _entries(text: str, labels: re.Pattern[str], days_of: Callable[[str], set[int]]) -> list[Entry]:
     """Each label with the words up to the next, or else those before it on its line."""
-    found = list(labels.finditer(text))
+    found = list(islice(labels.finditer(text), _MOST_ENTRIES))
     entries = []
     for index, match in enumerate(found):
         floor = found[index - 1].end() if index else 0
