@@ -1,4 +1,5 @@
 import shutil
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -83,6 +84,18 @@ def test_offline_a_range_takes_the_newest_cached_version():
     assert pull(server.url, "sample@^1").json["version"] == "1.0.0"
     assert pulled_files(server.url) == FILES
     assert "is not in the cache" in pull(server.url, "sample@1.1.0", code=2).err
+
+
+def test_pull_fetches_the_packs_remote_data_too(home):
+    Path("a.txt").write_text("a")
+    with FileServer(".") as server:
+        item = {"path": "a.txt", "url": f"{server.url}/a.txt", "sha256": sha256(b"a").hexdigest()}
+        publish(data=[item])
+        shutil.rmtree(home)
+        pull("registry")
+    bench("run", "sample", "--registry", "registry")
+    shutil.rmtree(home)
+    assert "not all of its data" in pull("registry").err
 
 
 def test_a_download_that_differs_is_refused_and_not_cached(home):

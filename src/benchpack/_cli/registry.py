@@ -91,12 +91,16 @@ def _facts(about: dict[str, Any]) -> dict[str, str]:
 
 
 def pull(
-    pack: shared.PackReference, registry: shared.Registry = None, as_json: shared.AsJson = False
+    pack: shared.PackReference,
+    variant: shared.Variant = None,
+    registry: shared.Registry = None,
+    as_json: shared.AsJson = False,
 ) -> None:
-    """Fetch a pack into the cache and check its digest, to read it or to run it offline."""
-    from benchpack._registry import locate
+    """Fetch a pack and its data into the cache, to read it or to run it offline."""
+    from benchpack._authoring.pulling import pull
 
-    found = locate(pack, registry)
+    with output.progress_bars() as progress:
+        found = pull(pack, variant, registry, progress).located
     if as_json:
         about = found.release.describe() if found.release else {"digest": found.digest}
         output.emit_json(about | {"registry": found.registry, "folder": found.folder})

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from benchpack._authoring.pulling import fetch_remote_data
 from benchpack._authoring.validation.findings import Finding, invalid
 from benchpack._authoring.validation.proofs import JUDGE_FIX, CaseProofs
 from benchpack._authoring.validation.reading import Library
@@ -13,11 +14,9 @@ from benchpack._base.errors import BenchError, ExitCode
 from benchpack._base.progress import Progress
 from benchpack._engine.rehearsal import Rehearsal, rehearse
 from benchpack._engine.scheduler import all_or_first_error
-from benchpack._inputs import stage
 from benchpack._packs import CaseScorer, Pack
 from benchpack._spec.case import Case
 from benchpack._spec.results import Settings
-from benchpack._sql import SqlPool
 
 
 @dataclass
@@ -33,7 +32,8 @@ class Played:
 
 
 async def play_pack(pack: Pack, settings: Settings, progress: Progress) -> Played:
-    await _fetch_remote_data(pack, settings, progress)
+    # Apart from the rest, because a download that fails does not make the pack invalid.
+    await fetch_remote_data(pack, Path(settings.data_dir) if settings.data_dir else None, progress)
     played = Played()
     try:
         async with rehearse(pack, settings, progress=progress) as rehearsal:
@@ -43,16 +43,6 @@ async def play_pack(pack: Pack, settings: Settings, progress: Progress) -> Playe
             raise
         played.problems += invalid(error.problems)
     return played
-
-
-async def _fetch_remote_data(pack: Pack, settings: Settings, progress: Progress) -> None:
-    """Apart from the rest, because a download that fails does not make the pack invalid."""
-    remote, pool = [item for item in pack.data if item.url], SqlPool()
-    folder = Path(settings.data_dir) if settings.data_dir else None
-    try:
-        await stage(pack.folder, remote, {}, pool, state=None, data_dir=folder, progress=progress)
-    finally:
-        await pool.close()
 
 
 async def _play_cases(rehearsal: Rehearsal, played: Played, progress: Progress) -> None:

@@ -13,6 +13,7 @@ from benchpack._engine.rehearsal import Rehearsal
 from benchpack._gateway import Brief, Gateway
 from benchpack._packs import CaseScorer
 from benchpack._scorers.reading import TextScorer
+from benchpack._scorers.state import State
 from benchpack._spec.case import Case, Proof, Step
 from benchpack._spec.results import TrialResult
 from benchpack._spec.trial import Trial
@@ -99,12 +100,10 @@ class CaseProofs:
         pasted = "\n\n".join(filter(None, texts))
         result, _ = await self._play(_saying(pasted))
         failed = {score.scorer for score in result.scores if score.verdict == "fail"}
-        wants_calls = any(
-            each.name in failed
-            and (each.entry.use == "citations" or not isinstance(each.scorer, TextScorer))
-            for each in self.scorers
-        )
-        if result.outcome != "fail" or not wants_calls or not readings:
+        counted = [each for each in self.scorers if each.weight or each.required]
+        mendable = [_sees_calls(each) for each in counted if each.name in failed]
+        hopeless = not any(mendable) or (self.case.pass_at == 1 and not all(mendable))
+        if result.outcome != "fail" or hopeless or not readings:
             return result
         # Then with the calls, keeping to the tools that the solution shows to be in order.
         approved = {step.call for step in self.case.solution or ()}
@@ -134,6 +133,13 @@ class CaseProofs:
             f'{mend or _FIXES[proof]}.\nIf this proof does not apply: waive: {{{proof}: "REASON"}}'
         )
         self.failures.append(Finding(proof, self.case.id, cause, fix))
+
+
+def _sees_calls(each: CaseScorer) -> bool:
+    """Whether calls that only read could change its verdict."""
+    if each.entry.use in ("citations", "judge"):
+        return True
+    return not (isinstance(each.scorer, TextScorer | State) or each.scorer.reads())
 
 
 def _mishap(trial: Trial) -> str:

@@ -1,0 +1,24 @@
+"""After changing a shipped pack, run: python -m benchpack._registry.shipped"""
+
+import pytest
+
+import benchpack
+from support.command import ROOT
+from support.registries import read_index
+
+INDEX = read_index(ROOT)
+SHIPPED = [(name, version) for name, versions in INDEX.items() for version in versions]
+
+
+def test_the_index_lists_every_shipped_pack():
+    folders = {(path.parent.name, path.name) for path in ROOT.glob("taskpacks/*/*/")}
+    assert folders == set(SHIPPED) != set()
+
+
+@pytest.mark.parametrize(("name", "version"), SHIPPED)
+def test_a_shipped_pack_matches_its_digest_and_passes_validate(name, version):
+    result = benchpack.validate(f"{name}@{version}")
+    assert result.ok, "\n".join(map(str, result.problems))
+    entry = INDEX[name][version]
+    assert (result.pack, result.digest) == (f"{name}@{version}", entry["digest"])
+    assert (result.waivers, bool(result.unproven)) == (entry["waivers"], entry["unproven"])
