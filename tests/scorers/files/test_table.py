@@ -51,6 +51,10 @@ def test_files_as_people_save_them_pass(table, content):
     assert table(content).verdict == "pass"
 
 
+def test_a_curly_apostrophe_is_an_apostrophe(table):
+    assert table("city\nHell’s Kitchen", expect=[{"city": "Hell's Kitchen"}]).verdict == "pass"
+
+
 def test_an_ambiguous_number_is_read_like_its_neighbours(table):
     assert table("city;trips;fare\nZürich;1.250;19.50\nBern;7;-8\n").verdict == "fail"
     for cell in ("1.250", "1,250"):

@@ -25,6 +25,7 @@ from benchpack._spec.trial import Trial
 from benchpack._sql import SqlError
 
 _MAX_ALTERNATIVES = 100
+_USUAL_CHARS = 20_000  # a pattern that is too slow for less is the pack's fault
 _Value = int | float | str
 
 
@@ -74,7 +75,9 @@ class _Prose:
     def nearest(self, wanted: Number, task: "_Prose") -> Found | None:
         """The number that was most likely meant for `wanted`."""
         given = {each.value for each in task.numbers}
-        own = (each for each in self.numbers if each.value not in given)
+        own = [each for each in self.numbers if each.value not in given]
+        if isinstance(wanted, int):
+            own = [each for each in own if each.value == int(each.value)] or own
         return min(own, key=lambda each: _distance(each.value, wanted), default=None)
 
 
@@ -174,7 +177,12 @@ def _find(
         found = [phrase for phrase in fact.any if contains(prose.text, phrase)]
         return len(found) >= fact.at_least, listed(found) or "none"
     if fact.pattern:
-        found = matches(fact.pattern, prose.text, most=1) if prose.text.strip() else []
+        try:
+            found = matches(fact.pattern, prose.text, most=1) if prose.text.strip() else []
+        except TimeoutError:
+            if len(prose.text) < _USUAL_CHARS:
+                raise
+            return False, "a text too long to search"
         return bool(found), f'"{one_line(found[0])}"' if found else "none"
     for target in targets:
         if isinstance(target, date):

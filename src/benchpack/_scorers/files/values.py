@@ -13,6 +13,7 @@ from benchpack._base.text import fold, fold_name, one_line, well_formed
 from benchpack._scorers.files.dates import parse_date
 
 _NOTHING = frozenset(["", "null", "none", "na", "n/a", "nan", "<na>", "\\n"])
+_TYPOGRAPHIC = str.maketrans("‘’“”‐–−", "''\"\"---")
 _TRUTH = {"true": 1, "yes": 1, "false": 0, "no": 0}
 
 
@@ -40,7 +41,7 @@ def as_number(value: JsonValue, decimal_comma: bool = False) -> Number | None:
 
 def as_text(value: JsonValue) -> str:
     """The form in which values that are not numbers are compared."""
-    text = fold(spelled(value))
+    text = fold(spelled(value)).translate(_TYPOGRAPHIC)
     if text[:1].isdigit() or text[-1:].isdigit():
         return _as_moment(text) or text
     return text
