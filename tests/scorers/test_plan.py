@@ -15,6 +15,9 @@ A_WEEK = [
     lines("### Day {}\n\n- {} (2 hours)"),
     lines("**Day {}** – {} [03-rag-basics]") + "\n\nAfter day 7, go on to agents.",
     lines("D{} {}"),
+    lines("Day {0}: chapter {0}"),
+    lines("Day {} - 12 exercises to {}"),
+    "Early in the week: basics. Midweek: retrieval. End of the week: evaluation.",
     lines("{1} (day {0})"),
     lines("{}. {}"),
     lines("Day {} - 2 hours: {}"),
@@ -57,6 +60,7 @@ NOT_A_WEEK = [
     lines("Week {}: {}", range(1, 5)),
     lines("March {}: {}", range(8, 22)),
     lines("{}. {}", range(1, 15)),
+    lines("{0}. Day {0}: study"),
     lines("Day {}: study") + "\nGood luck with it!",
     "Spend five days on basics, then five days on retrieval, then four days on evaluation.",
 ]

@@ -32,7 +32,9 @@ class Budget(Scorer):
             "tokens": usage.input_tokens + usage.output_tokens if usage else None,
             "cost_usd": trial.cost_usd,
         }
-        over, unknown, within = [], [], []
+        over: list[str] = []
+        unknown: list[str] = []
+        within: list[str] = []
         for name, most in self.model_dump(exclude_none=True).items():
             if (amount := used[name]) is None:
                 unknown.append(f"{name} unknown, at most {most:,}")

@@ -66,7 +66,8 @@ _ADMISSION = _any(
     (?:return\w*|thr[eo]w\w*|report\w*|due to|because of|ended|receiv\w+|there) ~ {_MISHAP}
     (?:technical|connect\w+|internal|temporary|pars\w+|unexpected|time-?out|same) {_TROUBLE}
     {_MISHAP} (?:\w+ )?(?:occurred|exceeded|reached|persist\w*|forbidden)|^error(?=:)|http [45]\d\d
-    errored|erroring|went wrong|without success|no luck|to no avail|acting up|out of (?:service|order)
+    errored|erroring|went wrong|without success|no luck|to no avail|acting up
+    out of (?:service|order)
     {_MEANS} ~ ~ ~ (?:{_OUT_OF_ORDER}|never|nothing|rejected|refus\w+|denied|blocked)
     {_MEANS} ~ (?:did|has|have|would|will|could|can|was|were) not
     {_MEANS} ~ (?:is|are) ~ not ~ \w+(?:ing|ble)

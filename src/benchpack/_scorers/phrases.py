@@ -34,7 +34,7 @@ _IN_A_NUMBER_BEFORE = re.compile(r"(\d[.,]|(?<![\w.)\]])\.|(?<![\w%)\]-])-)\Z")
 _IN_A_NUMBER_AFTER = re.compile(r"[.,](?!0{1,2}(?!\d))\d")
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def plain(text: str) -> str:
     """Without case, extra spacing, typographic variants, Markdown emphasis or digit grouping."""
     text = _ESCAPE.sub("", fold(text.translate(_PLAIN))).replace("i\u0307", "i")

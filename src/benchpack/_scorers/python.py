@@ -1,8 +1,7 @@
 """The `python` scorer: a function of the pack's."""
 
-import asyncio
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pydantic import Field, JsonValue
@@ -10,6 +9,7 @@ from pydantic import Field, JsonValue
 from benchpack._base.files import stays_inside
 from benchpack._base.plugins import load_target
 from benchpack._base.text import clip, one_line, well_formed
+from benchpack._base.threads import in_daemon_thread
 from benchpack._scorers.base import Scorer, Scoring
 from benchpack._scorers.verdicts import errored, graded
 from benchpack._spec.base import Flaw, Text
@@ -49,7 +49,7 @@ class Python(Scorer):
         except TypeError as error:
             fix = 'Name its parameters trial, case or answer, or give them under "args".'
             return errored(f"{self.target} cannot be called: {error}. {fix}")
-        returned = await asyncio.to_thread(_without_exit, function, arguments)
+        returned = await in_daemon_thread(lambda: function(**arguments))
         return self._read(await returned if inspect.isawaitable(returned) else returned)
 
     def _read(self, returned: Any) -> Score:
@@ -68,10 +68,3 @@ class Python(Scorer):
         if not isinstance(value, int | float) or not 0 <= value <= 1:
             return errored(f"{said}; expected True, False or a number from 0 to 1")
         return graded(float(value), clip(well_formed(str(evidence or said)), _EVIDENCE_CHARS))
-
-
-def _without_exit(function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
-    try:
-        return function(**arguments)
-    except (SystemExit, StopIteration) as error:  # one would end the run, the other hang it
-        raise RuntimeError(f"the scorer raised {error!r}") from None

@@ -26,7 +26,10 @@ _NTH = rf"(?:\d{{1,3}}(?:st|nd|rd|th)|{_ORDINALS.replace(' ', '|')})"
 _HAN = r"(?:\d{1,3}|[一二三四五六七八九十])"
 _THROUGH = r"(?:-|—|~|\bto\b|\bthrough\b|\bthru\b|到|至)"
 _JOIN = rf" ?(?:{_THROUGH}|,? ?\band\b|[,&+/、和]) ?"
-_NOT_AN_AMOUNT = r"(?![.:]\d| ?(?:h|hrs?|hours?|mins?|minutes?)\b)"
+_NOT_AN_AMOUNT = (
+    r"(?![.:]\d| ?(?:h|hr|hour|min|minute)s?\b"
+    r"| (?:lesson|chapter|exercise|page|problem|question|session|task|lab|video)s\b)"
+)
 _WEEKDAY = (
     r"(?:\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b"
     r"|(?:周|星期)[一二三四五六日天])"
@@ -46,7 +49,14 @@ def _numbered(unit: str, han: str) -> str:
 
 _DAYS = re.compile(_numbered(r"(?:days?|d(?=\d)|tag|jours?|d[ií]as?|giorno|dag|день)", "天日"))
 _WEEKS = re.compile(_numbered(r"(?:weeks?|wk|w(?=\d)|woche|semaines?|semanas?|неделя)", "周週"))
-_NAMED_DAYS = re.compile(rf"{_WEEKDAY}(?:{_JOIN}{_WEEKDAY}){{0,6}}|\bweek(?:end|days)\b|周末")
+_PARTS_OF_A_WEEK = {
+    r"\bweekend\b|周末": {6, 7},
+    r"\bweekdays\b": {1, 2, 3, 4, 5},
+    r"\b(?:early in|start of|beginning of) the week\b": {1, 2},
+    r"\bmid-?week\b|\bmiddle of the week\b": {3, 4},
+    r"\b(?:later? in|end of) the week\b": {5, 6, 7},
+}
+_NAMED_DAYS = re.compile(rf"{_WEEKDAY}(?:{_JOIN}{_WEEKDAY}){{0,6}}|" + "|".join(_PARTS_OF_A_WEEK))
 _DATES = re.compile(
     rf"\b\d{{4}}-\d\d-\d\d\b|\b{_MONTH}\.? {_DAY_OF_MONTH}(?:-\d\d?\b)?"
     rf"|\b(?:\d\d?-)?{_DAY_OF_MONTH} {_MONTH}"
@@ -142,7 +152,9 @@ def _entries(text: str, labels: re.Pattern[str], days_of: Callable[[str], set[in
 
 
 def _words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W\d_]{2,}", _NAMED_DAYS.sub("", text[:2000])))
+    """Its words and numbers, without weekdays or list numbering; blank if it has no word."""
+    text = _NUMBERED_ITEM.sub("", _NAMED_DAYS.sub("", text[:2000]))
+    return " ".join(re.findall(r"[^\W_]+", text)) if re.search(r"[^\W\d_]{2}", text) else ""
 
 
 def _spread(label: str, token: str, value: Callable[[str], int | None]) -> Iterator[int]:
@@ -169,8 +181,8 @@ def _weekdays(label: str) -> set[int]:
     def number(name: str) -> int:
         return _WEEKDAYS.index(name[:3]) + 1 if name.isascii() else _VALUES.get(name[-1], 7)
 
-    groups = {"weekend": {6, 7}, "周末": {6, 7}, "weekdays": {1, 2, 3, 4, 5}}
-    return groups.get(label) or set(_spread(label, _WEEKDAY, number))
+    parts = (days for pattern, days in _PARTS_OF_A_WEEK.items() if re.fullmatch(pattern, label))
+    return next(parts, None) or set(_spread(label, _WEEKDAY, number))
 
 
 def _days_of_weeks(weeks: set[int]) -> set[int]:

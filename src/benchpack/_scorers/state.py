@@ -47,7 +47,7 @@ class State(Scorer):
         return True
 
     async def score(self, trial: Trial, scoring: Scoring) -> Score:
-        written = self.expect if isinstance(self.expect, list) else [self.expect]
+        written: list[JsonValue] = self.expect if isinstance(self.expect, list) else [self.expect]
         session = scoring.sql.stored_state(trial.state)
         try:
             result = await session.run(self.sql, max_rows=len(written) + 1000)
