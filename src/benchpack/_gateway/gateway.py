@@ -118,6 +118,8 @@ class Gateway:
             overflow = error.kind == "overflow"
             raise self.stop("context_overflow" if overflow else "provider_error", error) from None
         self._check_spend()
+        if purpose == "agent":
+            self._tools.expect(reply.message.tool_calls)
         return reply
 
     async def call_tools(self, calls: Sequence[ToolCall]) -> list[ToolResult]:

@@ -11,7 +11,7 @@ from benchpack._gateway.admission import Admission, Offer, RunTool, admit
 from benchpack._gateway.faults import Faults, fault_text
 from benchpack._gateway.journal import Journal
 from benchpack._gateway.user import ScriptedUser
-from benchpack._spec.case import Case
+from benchpack._spec.case import Case, Grant
 from benchpack._spec.events import ToolResult, ToolStatus
 from benchpack._spec.messages import ToolCall
 from benchpack._spec.tool_output import ToolError, ToolOutput
@@ -39,14 +39,17 @@ class ToolDesk:
         self._position = 0
         self._pending: list[_Pending] = []
         self._one_at_a_time = asyncio.Lock()
+        self._reply: Sequence[ToolCall] = ()
+        self._drawn: list[list[Grant]] = []  # by each answer to that reply's own questions
+
+    def expect(self, calls: Sequence[ToolCall]) -> None:
+        """A model's reply is one batch, even if the agent hands its calls over one by one."""
+        self._reply, self._drawn = calls, []
 
     async def call(self, calls: Sequence[ToolCall], step: int) -> list[ToolResult]:
         # The batch is decided before any of it runs, so that numbering cannot race, and
         # consent asked for in a batch does not cover a call in that same batch.
-        batch = [
-            _Pending(admit(call, self.offers, self.user, self._faults), step, self.replies_given)
-            for call in calls
-        ]
+        batch = [self._decide(call, step) for call in calls]
         self._pending += batch
         async with self._one_at_a_time:
             return [await self._execute(pending) for pending in batch]
@@ -64,6 +67,15 @@ class ToolDesk:
         for pending in list(self._pending):
             status, text = pending.admission.refusal or ("error", "Error: the trial ended first.")
             self._log(pending, status, ToolOutput(text))
+
+    def _decide(self, call: ToolCall, step: int) -> _Pending:
+        unseen = self._drawn if self._in_reply(call) else []
+        with self.user.withholding([grant for grants in unseen for grant in grants]):
+            admission = admit(call, self.offers, self.user, self._faults)
+        return _Pending(admission, step, self.replies_given - len(unseen))
+
+    def _in_reply(self, call: ToolCall) -> bool:
+        return any(call is each for each in self._reply)
 
     async def _execute(self, pending: _Pending) -> ToolResult:
         admission, fault = pending.admission, pending.admission.fault
@@ -88,7 +100,10 @@ class ToolDesk:
         args = admission.args or {}
         if admission.call.name != ASK_USER:
             return await self._run(admission.call.name, args)
+        held = len(self.user.grants)
         turn = self.user.hear(str(args.get("question", "")), "ask_user")
+        if turn.scripted and self._in_reply(admission.call):
+            self._drawn.append(self.user.grants[held:])
         self._journal.add(turn)
         return ToolOutput(turn.reply or _SILENT)
 

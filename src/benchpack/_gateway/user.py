@@ -1,6 +1,7 @@
 """The scripted user, and the grants that its replies give."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal
 
 from benchpack._base import limits
@@ -29,6 +30,14 @@ class ScriptedUser:
             self._nudges += 1
             return Turn(via=via, said=said, reply=self._case.otherwise)
         return Turn(via=via, said=said)
+
+    @contextmanager
+    def withholding(self, grants: Sequence[Grant]) -> Iterator[None]:
+        held = [self.grants.pop(self.grants.index(each)) for each in grants if each in self.grants]
+        try:
+            yield
+        finally:
+            self.grants += held
 
     def grant_for(self, tool: str, args: Mapping[str, Any]) -> Grant | None:
         """The narrowest grant that covers a call, so that a wider one stays for another."""
