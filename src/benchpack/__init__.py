@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from benchpack._base.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from benchpack._authoring.validation import Validation as Validation
-    from benchpack._authoring.validation import validate as validate
     from benchpack._analysis.comparison import Comparison as Comparison
     from benchpack._analysis.comparison import compare as compare
     from benchpack._analysis.summary import Summary as Summary
     from benchpack._analysis.summary import summarize as summarize
+    from benchpack._authoring.validation import Validation as Validation
+    from benchpack._authoring.validation import validate as validate
     from benchpack._base.errors import BenchError as BenchError
     from benchpack._bundle import Bundle as Bundle
     from benchpack._bundle import open_bundle as open_bundle
@@ -32,7 +32,11 @@ if TYPE_CHECKING:
     from benchpack._packs import load as load
     from benchpack._runners import Runner as Runner
     from benchpack._scorers import Scorer as Scorer
+    from benchpack._scorers.base import Scoring as Scoring
+    from benchpack._spec.events import ToolResult as ToolResult
     from benchpack._spec.messages import Message as Message
+    from benchpack._spec.messages import ModelError as ModelError
+    from benchpack._spec.messages import Reply as Reply
     from benchpack._spec.messages import ToolCall as ToolCall
     from benchpack._spec.messages import ToolInfo as ToolInfo
     from benchpack._spec.results import Score as Score
@@ -41,6 +45,7 @@ if TYPE_CHECKING:
     from benchpack._spec.tool_output import ToolOutput as ToolOutput
     from benchpack._spec.trial import Trial as Trial
     from benchpack._tools import Tool as Tool
+    from benchpack._tools import Workspace as Workspace
 
 # Imported on first use, so that the command starts quickly.
 _HOMES = {
@@ -52,17 +57,22 @@ _HOMES = {
     "Comparison": "_analysis.comparison",
     "Gateway": "_gateway",
     "Message": "_spec.messages",
+    "Reply": "_spec.messages",
+    "ModelError": "_spec.messages",
     "Pack": "_packs",
     "Plan": "_context",
     "Runner": "_runners",
     "Score": "_spec.results",
     "Scorer": "_scorers",
+    "Scoring": "_scorers.base",
     "Summary": "_analysis.summary",
     "Tool": "_tools",
+    "Workspace": "_tools",
     "ToolCall": "_spec.messages",
     "ToolError": "_spec.tool_output",
     "ToolInfo": "_spec.messages",
     "ToolOutput": "_spec.tool_output",
+    "ToolResult": "_spec.events",
     "Trial": "_spec.trial",
     "TrialResult": "_spec.results",
     "TrialStopped": "_gateway",

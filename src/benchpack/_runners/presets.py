@@ -17,6 +17,10 @@ RUNNERS = Plugins(
         "idle": "benchpack._runners.simulated:Idle",
         "raw": "benchpack._runners.loop:ToolLoop",
         "intent": "benchpack._runners.intent.runner:IntentRunner",
+        "langchain": "benchpack._runners.langchain.runner:LangChain",
+        "deepagents": "benchpack._runners.langchain.runner:DeepAgents",
+        "python": "benchpack._runners.python:PythonAgent",
+        "command": "benchpack._runners.command.runner:Command",
     },
 )
 

@@ -94,6 +94,11 @@ class ToolResult(Stored):
     def message(self) -> Message:
         return Message("tool", self.text, tool_call_id=self.call_id)
 
+    @property
+    def looks_failed(self) -> bool:
+        """What an agent may be told: an empty or garbled output does not announce itself."""
+        return self.status != "ok" and self.fault not in ("empty", "malformed")
+
 
 class Turn(Stored):
     """The agent spoke to the user, by ending its turn or through ask_user."""

@@ -16,6 +16,12 @@ _ROLES: dict[str, Role] = {
     "assistant": "assistant",
     "tool": "tool",
 }
+# What an outside agent may set. Other keys could be the client's own options, such as its address.
+_AGENT_PARAMS = (
+    *("temperature", "top_p", "seed", "stop", "max_tokens", "max_completion_tokens"),
+    *("frequency_penalty", "presence_penalty", "logit_bias", "reasoning_effort", "verbosity"),
+    *("response_format", "tool_choice", "parallel_tool_calls"),
+)
 
 
 def request_to_wire(request: Request) -> dict[str, Any]:
@@ -28,6 +34,17 @@ def request_to_wire(request: Request) -> dict[str, Any]:
 def tool_to_wire(tool: ToolInfo) -> dict[str, Any]:
     function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
     return {"type": "function", "function": function}
+
+
+def tool_from_wire(wire: Mapping[str, Any]) -> ToolInfo:
+    function = wire["function"]
+    parameters = dict(function.get("parameters") or {"type": "object", "properties": {}})
+    name, description = str(function["name"]), str(function.get("description") or "")
+    return ToolInfo(well_formed(name), well_formed(description), parameters)
+
+
+def params_from_wire(body: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: body[key] for key in _AGENT_PARAMS if body.get(key) is not None}
 
 
 def message_to_wire(message: Message) -> dict[str, Any]:

@@ -16,10 +16,7 @@ from benchpack._runners.intent.intents import NOTES, Intent, UnreadableIntents, 
 from benchpack._runners.intent.prompt import Action, Compression, Prompter
 from benchpack._runners.window import keep_window
 from benchpack._spec.base import Text
-from benchpack._spec.events import ToolResult
 from benchpack._spec.messages import Message, ToolInfo
-
-_UNMARKED_FAULTS = ("empty", "malformed")  # no other runner is told that these are failures
 
 
 class IntentRunner(Runner):
@@ -100,7 +97,7 @@ async def _play_step(reply: Message, prompter: Prompter, gateway: Gateway) -> st
         args, wrong = parse_arguments(intent.call.arguments)
         if intent.call.name not in own:
             result = next(results)
-            actions.append(_action(intent, result.text, _looks_failed(result)))
+            actions.append(_action(intent, result.text, result.looks_failed))
             if result.tool == ASK_USER and result.status == "ok":
                 prompter.add_exchange(as_text((result.args or {}).get("question")), result.text)
         elif args is None:
@@ -121,10 +118,6 @@ async def _play_step(reply: Message, prompter: Prompter, gateway: Gateway) -> st
 
 def _action(intent: Intent, output: str, failed: bool) -> Action:
     return Action(intent.call.name, intent.call.arguments, output, failed, intent.notes)
-
-
-def _looks_failed(result: ToolResult) -> bool:
-    return result.status != "ok" and result.fault not in _UNMARKED_FAULTS
 
 
 def _sample_prompts(prompter: Prompter) -> list[str]:

@@ -1,0 +1,3 @@
+kind: python
+description: A LangChain graph of your own.
+target: agent.py:build

@@ -1,0 +1,151 @@
+"""A user's own agent in Python: a function on the gateway, or a factory of LangChain graphs."""
+
+import asyncio
+import inspect
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import nullcontext
+from contextvars import copy_context
+from functools import cached_property, partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pydantic import Field
+
+from benchpack._base.errors import BenchError, bad_input
+from benchpack._base.plugins import load_target, require_extra
+from benchpack._gateway import Brief, Gateway
+from benchpack._runners.base import Runner
+from benchpack._spec.base import Text
+from benchpack._spec.messages import ModelError
+
+if TYPE_CHECKING:
+    from benchpack._runners.langchain.session import Session
+
+_NAMES = ("brief", "gateway", "task", "model", "tools", "system")
+_FOR_AGENTS, _FOR_FACTORIES = ("brief", "gateway"), ("model", "tools", "system")
+
+
+class PythonAgent(Runner):
+    """Your own async function on the gateway, or your factory of a LangChain graph."""
+
+    needs_model: ClassVar[bool] = False
+
+    target: Text = Field(description="module:function or file.py:function.")
+
+    @cached_property
+    def _function(self) -> Callable[..., Any]:
+        try:
+            return load_target(self.target, self._home())
+        except BenchError as error:
+            missing = error.__cause__.name if isinstance(error.__cause__, ImportError) else None
+            if (missing or "").startswith(("langchain", "langgraph", "deepagents")):
+                self._require_langchain()
+            raise
+
+    def _home(self) -> Path | None:
+        """The folder that holds the target's file, or None for a module to import by name."""
+        source = self.target.rpartition(":")[0]
+        is_file = source.endswith(".py")
+        for folder in (self.folder, Path.cwd()):
+            if not is_file and (folder / source.partition(".")[0] / "__init__.py").is_file():
+                if str(folder) not in sys.path:
+                    sys.path.insert(0, str(folder))  # as a package, so relative imports work
+                return None
+            if (folder / (source if is_file else source.replace(".", "/") + ".py")).is_file():
+                return folder
+        return self.folder
+
+    @cached_property
+    def _wanted(self) -> dict[inspect.Parameter, str]:
+        return _match_parameters(self._function, self.target)
+
+    @property
+    def _on_langchain(self) -> bool:
+        return not {"model", "tools"}.isdisjoint(self._wanted.values())
+
+    def _require_langchain(self) -> None:
+        require_extra("langchain", "langchain", needed_by=f'the agent "{self.target}"')
+
+    def prepare(self) -> None:
+        if self._on_langchain:
+            self._require_langchain()
+            import_module("benchpack._runners.langchain.session")
+
+    async def run(self, brief: Brief, gateway: Gateway) -> str:
+        values = {"brief": brief, "gateway": gateway, "task": brief.task, "system": brief.system}
+        session = self._session(brief, gateway) if self._on_langchain else None
+        if session:
+            values |= {"model": session.model(), "tools": session.tools()}
+        given = {parameter: values[name] for parameter, name in self._wanted.items()}
+        args = [value for each, value in given.items() if each.kind == each.POSITIONAL_ONLY]
+        named = {each.name: value for each, value in list(given.items())[len(args) :]}
+        try:
+            with session.untraced() if session else nullcontext():
+                made = await _call(self._function, args, named)
+        except ModelError as error:
+            raise gateway.stop("provider_error", f"a summary failed: {error}") from None
+        if hasattr(made, "compile") and hasattr(made, "add_node"):
+            made = made.compile()
+        if hasattr(made, "ainvoke"):
+            return await (session or self._session(brief, gateway)).converse(made, brief.task)
+        return made  # type: ignore[no-any-return]  # the engine refuses what is not text
+
+    def _session(self, brief: Brief, gateway: Gateway) -> "Session":
+        from benchpack._runners.langchain.session import Session
+
+        has_system = not {"system", "brief"}.isdisjoint(self._wanted.values())
+        return Session(gateway, self.window, system="" if has_system else brief.system)
+
+
+def _match_parameters(function: Callable[..., Any], target: str) -> dict[inspect.Parameter, str]:
+    """What each parameter gets: by its name, else by its position."""
+    parameters = [
+        each
+        for each in inspect.signature(function).parameters.values()
+        if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+        and (each.name in _NAMES or each.default is each.empty)
+    ]
+    names = {each.name for each in parameters}
+    is_agent = names & {"brief", "gateway", "task"} or inspect.iscoroutinefunction(function)
+    order: tuple[str, ...] = (
+        _FOR_AGENTS if is_agent and not names & {"model", "tools"} else _FOR_FACTORIES
+    )
+    if len(parameters) == 1 and not names & {"llm", "chat_model"}:
+        order = ("task",)
+    taken = names | ({"brief"} if "task" in names else set())
+    spare = [name for name in order if name not in taken]
+    wanted = {}
+    for each in parameters:
+        if each.name not in _NAMES and not spare:
+            fix = f"Give it a default, or name it one of: {', '.join(_NAMES)}."
+            raise bad_input(target, f'has a parameter "{each.name}" that nothing fills', fix)
+        name = each.name if each.name in _NAMES else spare.pop(0)
+        wanted[each] = "task" if name == "brief" and each.annotation in (str, "str") else name
+    return wanted
+
+
+async def _call(function: Callable[..., Any], args: list[Any], named: dict[str, Any]) -> Any:
+    work = partial(function, *args, **named)
+    made = work() if inspect.iscoroutinefunction(function) else await _in_thread(work)
+    return await made if inspect.isawaitable(made) else made
+
+
+async def _in_thread(work: Callable[[], Any]) -> Any:
+    """In a daemon thread, so that a function that hangs holds up neither other trials nor exit."""
+    future: Future[Any] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            # A future cannot carry these two into the trial that awaits it.
+            unfit = isinstance(error, StopIteration) or not isinstance(error, Exception)
+            future.set_exception(RuntimeError(repr(error)) if unfit else error)
+
+    threading.Thread(target=copy_context().run, args=(run,), daemon=True).start()
+    return await asyncio.wrap_future(future)

@@ -1,0 +1,93 @@
+"""For agents that run a reply's tool calls themselves: keeps their trace equal to the loop's.
+
+Such an agent hands calls over one by one, in any order, and never those that it cannot run. Here
+they reach the gateway in the reply's order, the unknown and the broken ones included.
+"""
+
+import asyncio
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from benchpack._gateway import Gateway
+from benchpack._gateway.admission import parse_arguments
+from benchpack._spec.events import ToolResult
+from benchpack._spec.messages import ToolCall
+
+_PATIENCE_SECONDS = 0.5  # for an earlier call, which the agent may have chosen not to make
+
+
+@dataclass(eq=False)
+class Requested:
+    call: ToolCall
+    args: dict[str, Any]  # empty when they are broken
+    futile: bool  # it can only be refused, so it is logged whether or not the agent makes it
+    batch: list["Requested"]
+    made: asyncio.Event = field(default_factory=asyncio.Event)
+    result: ToolResult | None = None
+
+    def matches(self, name: str, args: Mapping[str, Any]) -> bool:
+        return not self.made.is_set() and (self.call.name, self.args) == (name, args)
+
+
+class RequestedCalls:
+    def __init__(self, gateway: Gateway, *, makes_all: bool = False) -> None:
+        """An agent that `makes_all` calls as the model asked has each reply run as one batch."""
+        self._gateway = gateway
+        self._makes_all = makes_all
+        self._in_pack = {tool.name for tool in gateway.tools}
+        self._latest: list[Requested] = []
+        self._one_at_a_time = asyncio.Lock()
+
+    async def expect(self, calls: Sequence[ToolCall], offered: Collection[str]) -> list[Requested]:
+        """Note a reply's calls, but for those of the agent's own tools."""
+        batch: list[Requested] = []
+        for call in calls:
+            if call.name in self._in_pack or call.name not in offered:
+                args = parse_arguments(call.arguments)[0]
+                futile = args is None or call.name not in self._in_pack
+                batch.append(Requested(call, args or {}, futile, batch))
+        self._latest = batch
+        await self._run(batch, all_of_it=self._makes_all)
+        return batch
+
+    def find(self, name: str, args: Mapping[str, Any]) -> Requested | None:
+        return next((each for each in self._latest if each.matches(name, args)), None)
+
+    async def make(
+        self, name: str, args: Mapping[str, Any], requested: Requested | None
+    ) -> ToolResult:
+        """The agent makes a call: one that the model requested, or one of its own."""
+        if requested is None or not requested.matches(name, args):
+            return await self._gateway.call_tool(name, args)
+        requested.made.set()
+        position = requested.batch.index(requested)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                for earlier in requested.batch[:position]:
+                    if not (earlier.futile or earlier.result):
+                        await earlier.made.wait()
+        await self._run(requested.batch, waited_for=position)
+        assert requested.result
+        return requested.result
+
+    async def settle(self) -> None:
+        """The agent moves on: log the futile calls that stood behind one that it never made."""
+        await self._run(self._latest, waited_for=len(self._latest))
+
+    async def _run(
+        self, batch: list[Requested], waited_for: int = 0, all_of_it: bool = False
+    ) -> None:
+        async with self._one_at_a_time:
+            due = []
+            for position, each in enumerate(batch):
+                if each.result:
+                    continue
+                if all_of_it or each.futile or each.made.is_set():
+                    due.append(each)
+                elif position >= waited_for:
+                    break
+            results = await self._gateway.call_tools([each.call for each in due]) if due else []
+            for each, result in zip(due, results, strict=True):
+                each.result = result
