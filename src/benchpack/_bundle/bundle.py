@@ -43,7 +43,7 @@ class Bundle:
     def results(self) -> Iterator[TrialResult]:
         """The last attempt of each finished trial."""
         for key in planned_trials(self.manifest):
-            if result := _readable_result(key.folder(self.path)):
+            if result := readable_result(key.folder(self.path)):
                 yield result
 
     def trial(self, case: str, arm: str | None = None, repeat: int = 1) -> Trial:
@@ -149,7 +149,7 @@ def read_result(folder: Path) -> TrialResult | None:
         raise bad_input(path, "is damaged", "`bench resume` makes it again.") from None
 
 
-def _readable_result(folder: Path) -> TrialResult | None:
+def readable_result(folder: Path) -> TrialResult | None:
     try:
         return read_result(folder)
     except BenchError as error:
@@ -173,7 +173,7 @@ def _rows(bundle: Bundle) -> Iterator[tuple[TableName, Row]]:
             attempts = read_attempts(folder)
         except BenchError as error:
             log.warning("%s", error)
-        yield from rows_of(bundle.manifest.run_id, key, _readable_result(folder), attempts)
+        yield from rows_of(bundle.manifest.run_id, key, readable_result(folder), attempts)
 
 
 def _is_parquet(path: Path) -> bool:

@@ -67,8 +67,11 @@ def _reader() -> TypeAdapter[Event]:
     return TypeAdapter(Event)
 
 
-def read_attempts(folder: Path) -> list[list[Event]]:
-    """Each attempt's events. Only an unterminated last line is dropped."""
+def read_attempts(folder: Path, damaged: list[int] | None = None) -> list[list[Event]]:
+    """Each attempt's events. Only an unterminated last line is dropped.
+
+    A damaged line is an error, unless a list is given for the numbers of such lines.
+    """
     path = folder / EVENTS
     try:
         lines = path.read_bytes().split(b"\n")[:-1]
@@ -82,6 +85,9 @@ def read_attempts(folder: Path) -> list[list[Event]]:
                 attempts.append([])
             attempts[-1].append(event)
         except (ValidationError, IndexError):
+            if damaged is not None:
+                damaged.append(number)
+                continue
             fix = "Restore the file, or delete this trial's folder and run `bench resume`."
             raise bad_input(f"{path}:{number}", "this line of the log is damaged", fix) from None
     return attempts

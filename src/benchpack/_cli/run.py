@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
@@ -13,6 +13,9 @@ from benchpack._base.errors import BenchError, ExitCode, Problem, bad_input
 from benchpack._base.progress import Progress
 from benchpack._cli import options as shared
 from benchpack._cli import output
+
+if TYPE_CHECKING:
+    from benchpack._engine.options import RunOptions
 
 
 def _option(metavar: str, text: str) -> Any:
@@ -77,11 +80,9 @@ def run(
     """Run agents on a pack, and write a bundle of results."""
     given = dict(locals())
     from benchpack._cli.summary import conclude
-    from benchpack._engine.options import RunOptions
     from benchpack._engine.runs import run
 
-    chosen: Any = {name: given[name] for name in RunOptions.__annotations__ if name in given}
-    options: RunOptions = chosen | {"vars": _variables(var or [])}
+    options = run_options(given)
     if dry_run:
         from benchpack._cli.dry_run import show_plan
 
@@ -145,6 +146,15 @@ def rescore(
             progress=progress,
         )
     return conclude(scored, as_json)
+
+
+def run_options(given: dict[str, Any]) -> "RunOptions":
+    """From the arguments of `run`, by name."""
+    from benchpack._engine.options import RunOptions
+
+    chosen: Any = {name: given[name] for name in RunOptions.__annotations__ if name in given}
+    options: RunOptions = chosen | {"vars": _variables(given["var"] or [])}
+    return options
 
 
 def _variables(given: list[str]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import os
 import shutil
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -12,6 +13,14 @@ from benchpack._sql.paths import literal
 
 _MAX_THREADS = 8  # each needs about 125 MB of the memory limit
 _PARKED_BYTES = 16 * MB
+CLOSED: dict[str, Any] = {
+    "autoload_known_extensions": False,
+    "autoinstall_known_extensions": False,
+    "allow_community_extensions": False,
+    "allow_persistent_secrets": False,
+    "python_enable_replacements": False,
+    "enable_external_file_cache": False,
+}
 
 
 class Engine:
@@ -23,12 +32,7 @@ class Engine:
         spill.mkdir(parents=True, exist_ok=True)
         self._root = duckdb.connect(
             config={
-                "autoload_known_extensions": False,
-                "autoinstall_known_extensions": False,
-                "allow_community_extensions": False,
-                "allow_persistent_secrets": False,
-                "python_enable_replacements": False,
-                "enable_external_file_cache": False,
+                **CLOSED,
                 "threads": min(cores, _MAX_THREADS),
                 "async_threads": 0,
                 "memory_limit": f"{DATABASE_BYTES}B",
