@@ -46,6 +46,7 @@ class ArmSummary(Figures):
 class Summary:
     bundle: Path
     run_id: str
+    created: str
     pack: str
     variant: str | None
     synthetic: bool
@@ -91,6 +92,7 @@ def _summarize(bundle: Bundle, chosen: Sequence[Arm], ks: Sequence[int]) -> Summ
     return Summary(
         bundle=bundle.path,
         run_id=manifest.run_id,
+        created=manifest.created,
         pack=pack_name(manifest),
         variant=manifest.pack.variant,
         synthetic=manifest.pack.synthetic,

@@ -28,6 +28,10 @@ COMMANDS = {
     "yank": "registry:yank",
     "summary": "summary:summary",
     "compare": "compare:compare",
+    "runs": "history:runs",
+    "trace": "trace:trace",
+    "query": "history:query",
+    "export": "export:export",
     "simulate": "simulate:simulate",
 }
 

@@ -1,0 +1,136 @@
+"""SQL over the tables of many bundles.
+
+DuckDB can write to any path that it may read. So the tables are copied in first, and the user's
+SQL then runs with no access to files, extensions or settings.
+"""
+
+import json
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from benchpack._analysis.reading import despite_damage, rows
+from benchpack._base.errors import bad_input
+from benchpack._base.progress import log
+from benchpack._base.text import count
+from benchpack._bundle import TABLES, Bundle
+from benchpack._bundle.layout import TableName
+from benchpack._bundle.tables import COLUMNS
+from benchpack._sql.engine import CLOSED
+from benchpack._sql.paths import literal
+
+_TABLES = f"The tables are {', '.join(TABLES)} and runs; DESCRIBE trials lists columns."
+_REACHES_ANY_TABLE = r"information_schema|duckdb_|\bshow\b|\bquery"
+_READS_ONLY = "A query reads the bundles' tables, and nothing else. To save its rows, add --csv."
+
+
+@dataclass(frozen=True)
+class Answer:
+    columns: list[str]  # no two alike
+    rows: list[list[Any]]  # JSON values
+
+
+def query(sql: str, bundles: Sequence[Bundle], limit: int | None = None) -> Answer:
+    with tempfile.TemporaryDirectory(prefix="benchpack-") as spill:
+        config = {**CLOSED, "temp_directory": spill}
+        with duckdb.connect(config=config) as connection, _explained():
+            connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+            statements = connection.extract_statements(sql)
+            if not statements or statements[-1].type.name not in ("SELECT", "EXPLAIN"):
+                raise bad_input("SQL", "does not end with a SELECT", _READS_ONLY)
+            for table in TABLES:
+                if re.search(f"{table}|{_REACHES_ANY_TABLE}", sql, re.IGNORECASE):
+                    _add_table(connection, table, bundles)
+            _add_runs(connection, bundles)
+            connection.execute("SET enable_external_access = false; SET lock_configuration = true")
+            return _answer(connection.sql(sql), limit)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        cause, *detail = [line for line in str(error).splitlines() if line.strip()]
+        fix = _READS_ONLY if isinstance(error, duckdb.PermissionException) else _TABLES
+        raise bad_input("SQL", cause, "\n".join([*detail, fix])) from None
+    except RuntimeError as error:
+        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+            raise KeyboardInterrupt from None
+        raise
+
+
+def _add_table(
+    connection: duckdb.DuckDBPyConnection, table: TableName, bundles: Sequence[Bundle]
+) -> None:
+    def copy_in() -> None:
+        # Paths are patterns to DuckDB, and a folder such as "arm=x" would be read as a column.
+        paths = (str(bundle.table_path(table).absolute()) for bundle in bundles)
+        files = ", ".join(literal(re.sub(r"[*?\[]", r"[\g<0>]", path)) for path in paths)
+        source = f"read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
+        try:
+            connection.execute(f"CREATE TABLE {table} AS FROM {source}")
+        except (duckdb.Error, UnicodeDecodeError):
+            for bundle in bundles:  # which raises for the one that is damaged
+                for _ in rows(bundle, table, " ".join(COLUMNS[table])):
+                    pass
+            raise
+
+    despite_damage(copy_in)
+
+
+def _add_runs(connection: duckdb.DuckDBPyConnection, bundles: Sequence[Bundle]) -> None:
+    text, whole = pa.string(), pa.int64()
+    types = {"run_id": text, "path": text, "created": pa.timestamp("us")}
+    types |= dict.fromkeys(("pack", "version", "digest", "variant"), text)
+    types |= {"synthetic": pa.bool_(), "arms": pa.list_(text)}
+    types |= dict.fromkeys(("cases", "repeats", "planned", "passed", "errors", "missing"), whole)
+    types |= dict.fromkeys(("judge_model", "replay_of", "rescored_from", "stopped"), text)
+    described = despite_damage(lambda: [_run_row(bundle) for bundle in bundles])
+    connection.from_arrow(pa.Table.from_pylist(described, pa.schema(types))).create("runs")
+    for run in described:
+        if run["missing"]:
+            lacking = f"{run['missing']:,} of {count(run['planned'], 'trial')}"
+            log.warning("%s is partial: it has no row for %s", run["path"], lacking)
+
+
+def _run_row(bundle: Bundle) -> dict[str, object]:
+    manifest = bundle.manifest
+    outcomes = [outcome for (outcome,) in rows(bundle, "trials", "outcome")]
+    return manifest.pack.model_dump(include={"version", "digest", "variant", "synthetic"}) | {
+        "run_id": manifest.run_id,
+        "path": str(bundle.path),
+        "created": datetime.fromisoformat(manifest.created).astimezone(UTC),
+        "pack": manifest.pack.name,
+        "arms": [arm.name for arm in manifest.arms],
+        "cases": len(manifest.cases),
+        "repeats": manifest.settings.repeats,
+        "planned": manifest.planned,
+        "passed": outcomes.count("pass"),
+        "errors": outcomes.count("error"),
+        "missing": manifest.planned - len(outcomes),
+        "judge_model": manifest.settings.judge_model,
+        "replay_of": manifest.settings.replay,
+        "rescored_from": manifest.rescored_from,
+        "stopped": bundle.stopped,
+    }
+
+
+def _answer(relation: duckdb.DuckDBPyRelation, limit: int | None) -> Answer:
+    columns: list[str] = []
+    for name in relation.columns:
+        while name in columns:
+            name += "_1"
+        columns.append(name)
+    # DuckDB's own JSON gives every type a plain form: decimals, times, lists and structs too.
+    cells = ", ".join(f"#{number}" for number in range(1, len(columns) + 1))
+    encoded = relation.project(f"json_array({cells})")
+    found = (encoded if limit is None else encoded.limit(limit)).fetchall()
+    return Answer(columns, [json.loads(row) for (row,) in found])

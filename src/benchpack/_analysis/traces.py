@@ -1,0 +1,52 @@
+"""Stored trials, as far as they can be read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchpack._analysis.reading import Reference, select
+from benchpack._base.errors import bad_input, did_you_mean
+from benchpack._bundle import Bundle, TrialKey
+from benchpack._bundle.bundle import readable_result
+from benchpack._bundle.log import read_attempts
+from benchpack._spec.events import Event, Start
+from benchpack._spec.results import Arm, TrialResult
+
+
+@dataclass(frozen=True)
+class Trace:
+    """A trial's last attempt. With no `result` it is partial."""
+
+    arm: str
+    case_id: str
+    repeat: int
+    attempt: int
+    simulated: bool
+    folder: Path
+    events: list[Event]
+    damaged_lines: int  # of the log, and left out of `events`
+    result: TrialResult | None
+
+
+def read_trace(bundle: Bundle, arm: Arm, case: str, repeat: int) -> Trace:
+    folder = TrialKey(arm.name, case, repeat).folder(bundle.path)
+    damaged: list[int] = []
+    events = (read_attempts(folder, damaged) or [[]])[-1]
+    result = readable_result(folder)
+    attempt = next((event.attempt for event in events if isinstance(event, Start)), 0)
+    if result and result.attempt < attempt:
+        result = None  # that of an earlier attempt
+    return Trace(
+        arm.name, case, repeat, attempt, arm.simulated, folder, events, len(damaged), result
+    )
+
+
+def traces_of(reference: Reference, case: str, repeat: int) -> tuple[Bundle, Iterator[Trace]]:
+    """One trial for each arm."""
+    bundle, arms = select(reference)
+    cases, repeats = [each.id for each in bundle.manifest.cases], bundle.manifest.settings.repeats
+    if case not in cases:
+        raise bad_input(bundle.path, f'has no case "{case}"', did_you_mean(case, cases, "Cases"))
+    if not 1 <= repeat <= repeats:
+        raise bad_input("--repeat", f"there is no repeat {repeat}", f"Give 1 to {repeats}.")
+    return bundle, (read_trace(bundle, arm, case, repeat) for arm in arms)

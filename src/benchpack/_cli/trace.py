@@ -1,0 +1,123 @@
+"""bench trace."""
+
+import json
+import textwrap
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from benchpack._analysis.wording import amount, arm_label, dollars, pack_label
+from benchpack._base.errors import ExitCode
+from benchpack._base.text import count
+from benchpack._cli import options as shared
+from benchpack._cli import output
+
+if TYPE_CHECKING:
+    from benchpack._analysis.traces import Trace
+    from benchpack._spec.events import Event, ModelCall
+    from benchpack._spec.results import TrialResult
+
+_CHARS_SHOWN = 1200
+Block = tuple[str, str]  # a heading, and the text under it
+
+
+def trace(
+    bundle: shared.BundleReference,
+    case: Annotated[str, Argument(metavar="CASE", help="The case's id.")],
+    repeat: Annotated[int, Option(metavar="N", help="Which of its repeats.")] = 1,
+    full: Annotated[bool, Option("--full", help="Cut no text short.")] = False,
+    as_json: shared.AsJson = False,
+) -> int:
+    """Print a trial step by step, for each arm or for BUNDLE:ARM."""
+    from benchpack._analysis.summary import pack_name
+    from benchpack._analysis.traces import traces_of
+
+    opened, found = traces_of(bundle, case, repeat)
+    manifest, traces = opened.manifest, list(found)
+    pack, replay = manifest.pack, manifest.settings.replay
+    if as_json:
+        about = {"pack": pack_name(manifest), "synthetic": pack.synthetic, "replay_of": replay}
+        output.emit_json({"bundle": opened.path, **about, "trials": traces})
+    else:
+        output.say(pack_label(pack_name(manifest), pack.variant, pack.synthetic))
+        for each in traces:
+            title = f"{arm_label(each.arm, each.simulated, bool(replay))} on {case}"
+            title += f", repeat {repeat} of {manifest.settings.repeats}"
+            output.say(f"\n== {title}" + f", attempt {each.attempt}" * (each.attempt > 1))
+            for heading, text in _blocks(each):
+                _show(heading, text, full)
+    whole = all(each.result and each.events and not each.damaged_lines for each in traces)
+    return ExitCode.DONE if whole else ExitCode.INCOMPLETE
+
+
+def _show(heading: str, text: str, full: bool) -> None:
+    output.say(heading.replace("\n", " "))
+    if not full and len(text) > _CHARS_SHOWN:
+        more = count(len(text) - _CHARS_SHOWN, "more character")
+        text = f"{text[:_CHARS_SHOWN]}\n[{more}; --full shows them]"
+    if text.strip():
+        output.say(textwrap.indent(text.rstrip(), "    "))
+
+
+def _blocks(trace: "Trace") -> Iterator[Block]:
+    for event in trace.events:
+        yield from _event(event)
+    if trace.result:
+        yield from _result(trace.result)
+    if (trace.folder / "files").is_dir():
+        yield f"files: {trace.folder / 'files'}", ""
+    if trace.damaged_lines:
+        yield f"Partial: left out {count(trace.damaged_lines, 'damaged line')} of the log.", ""
+    if not trace.result:
+        yield "Partial: this trial has no result. `bench resume` finishes it.", ""
+    elif not trace.events:
+        yield "Partial: this trial's log is missing.", ""
+
+
+def _event(event: "Event") -> Iterator[Block]:
+    if event.event == "start":
+        yield from [("system", event.system)] if event.system else []
+        yield "user", event.task
+    elif event.event == "model_call":
+        yield _model_call(event)
+    elif event.event == "tool_call":
+        status = event.status + (f" ({event.fault})" if event.fault else "")
+        args = json.dumps(event.args, ensure_ascii=False)
+        yield f"  call {event.position}: {event.tool}", "" if event.args is None else args
+        yield f"  result: {status}", event.text
+    elif event.event == "turn":
+        if event.via == "message" and event.reply is not None:
+            yield "user", event.reply
+    elif event.event == "note":
+        yield f"note: {event.kind}", event.text
+    else:
+        yield f"end: {event.stop_reason}", event.error or event.answer
+
+
+def _model_call(call: "ModelCall") -> Block:
+    heading = f"step {call.step}" if call.purpose == "agent" else call.purpose
+    facts = []
+    if call.usage and call.usage.input_tokens:
+        tokens = f"{call.usage.input_tokens:,} tokens in, {call.usage.output_tokens:,} out"
+        facts = [tokens, f"cost {dollars(call.cost_usd)}", f"{call.seconds:.2f} s"]
+    facts += ["reused"] * call.reused + [f"tried {call.retries + 1} times"] * bool(call.retries)
+    heading += f" ({', '.join(facts)})" if facts else ""
+    return (heading, call.reply.content) if call.reply else (f"{heading} failed", call.error or "")
+
+
+def _result(result: "TrialResult") -> Iterator[Block]:
+    for each in result.scores:
+        value = "" if each.value is None else f", {each.value:.2f}"
+        weight = "must_not_do" if each.rule else f"weight {each.weight:g}"
+        wrong = [
+            f"{field.name}: expected {field.expected}, got {field.actual}"
+            for field in each.fields
+            if field.value < 1 and field.expected not in each.evidence
+        ]
+        heading = f"scorer {each.scorer} ({weight}): {each.verdict}{value}"
+        yield heading, "\n".join([each.evidence, *wrong])
+    facts = [count(result.steps, "step"), f"{result.seconds:.2f} s"]
+    facts += [] if result.simulated else [f"cost {dollars(result.cost_usd)}"]
+    score = amount(result.score, 2)
+    yield f"outcome: {result.outcome}, score {score} ({', '.join(facts)})", result.reason
