@@ -93,7 +93,7 @@ class _Table:
         types |= {"texts": pa.list_(text), "fields": pa.list_(field)}
         self._schema = pa.schema({column: types[kind] for column, kind in COLUMNS[name].items()})
         self._values: dict[str, list[Any]] = {column: [] for column in COLUMNS[name]}
-        draft = stack.enter_context(replacing(path))
+        draft = stack.enter_context(replacing(path.absolute()))  # else "a:b" is taken for a URI
         self._writer = stack.enter_context(pq.ParquetWriter(draft, self._schema))
 
     def add(self, row: Row) -> None:
