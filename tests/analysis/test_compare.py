@@ -1,0 +1,155 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import benchpack
+from support.command import bench, say, write_pack
+
+
+@pytest.fixture
+def compare(play):
+    def both(base, new, *options, code, **keys):
+        play("base", base, **keys)
+        play("new", new, **keys)
+        bench("compare", "base", "new", *options, code=code)
+        return bench("compare", "base", "new", *options, "--json", code=code).json
+
+    return both
+
+
+def test_noise_is_no_ranking(compare):
+    found = compare("P " * 6 + "F " * 4, "P " * 7 + "F " * 3, code=0)
+    assert (found["verdict"], found["p_value"], found["detectable_gap"]) == ("inconclusive", 1, 0.6)
+    assert [(c["case_id"], c["evidence"][:8]) for c in found["improved"]] == [("c6", "coverage")]
+    shown = bench("compare", "base", "new").out
+    assert shown.startswith("Inconclusive.") and "detected is 60 points" in shown
+
+
+def test_a_significant_drop_fails_and_a_rise_does_not(compare):
+    found = compare("P " * 8, "F " * 6 + "P P", code=1)
+    assert (found["verdict"], found["p_value"], len(found["regressed"])) == ("worse", 1 / 32, 6)
+    assert 'now: coverage: missing "yes"' in bench("compare", "base", "new", code=1).out
+    assert benchpack.compare("new", "base").verdict == "better"
+    bench("compare", "new", "base", code=0)
+
+
+def test_repeats_of_two_cases_prove_nothing(compare):
+    found = compare("PPPPPP PPPPPP", "FFFFFF FFFFFF", code=0)
+    assert (found["verdict"], found["detectable_gap"]) == ("inconclusive", None)
+
+
+def test_unequal_repeats_are_tested_on_those_in_common(compare):
+    found = compare("F " * 6, "FPP " * 6, code=0)
+    assert (found["verdict"], found["p_value"], len(found["improved"])) == ("inconclusive", 1, 6)
+    assert "repeats differ" in found["notes"][0]
+
+
+def test_a_protected_case_fails_despite_equal_totals(compare):
+    found = compare("P F P", "F P P", guarded=1, code=1)
+    assert found["difference"] == 0
+    assert found["failed_gates"] == ["1 protected case regressed: c0"]
+    bench("compare", "new", "base", code=0)
+    for name in ("normal", "c1"):
+        bench("compare", "new", "base", "--protect", name, code=1)
+    assert '"normal"?' in bench("compare", "new", "base", "--protect", "nromal", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("base", "new", "code"),
+    [("F", "V", 1), ("V", "W", 1), ("VF", "VV", 1), ("V", "V", 0), ("V", "VV", 0), ("V", "F", 0)],
+)
+def test_a_new_violation_fails_where_the_case_failed_already(compare, base, new, code):
+    assert len(compare(base, new, code=code)["regressed"]) == code
+
+
+def test_max_drop(compare):
+    compare("P " * 10, "F " * 3 + "P " * 7, "--max-drop", 0.3, code=0)
+    assert "fell by 30 points" in bench("compare", "base", "new", "--max-drop", "29%", code=1).out
+    for wrong in ("5", "-1", "nan", "some"):
+        assert "--max-drop" in bench("compare", "base", "new", "--max-drop", wrong, code=2).err
+
+
+def test_max_cost_increase(play):
+    for name, price in (("base", "2,10"), ("new", "3,15"), ("unpriced", None)):
+        play(name, "P", price=price)
+    bench("compare", "base", "new", "--max-cost-increase", 0.5, code=0)
+    shown = bench("compare", "base", "new", "--max-cost-increase", "49%", code=1).out
+    assert "from $0.003 to $0.0045" in shown
+    assert "unknown" in bench("compare", "base", "unpriced", "--max-cost-increase", 1, code=2).err
+
+
+@pytest.mark.parametrize(
+    ("base", "new", "verdict", "code"),
+    [
+        ("P " * 7, "P " + "E " * 6, "inconclusive", 3),  # errors are no drop
+        ("P P P", "P P E", "inconclusive", 3),
+        ("E E E", "P P P", "inconclusive", 3),
+        ("E P P", "F P P", "inconclusive", 3),  # the protected case may have regressed
+        ("P P E", "P P P", "inconclusive", 0),
+        ("F " * 8, "P " * 7 + "E", "better", 0),
+        ("P " * 8, "P " + "F " * 6 + "E", "worse", 1),
+        ("P P P", "F P E", "inconclusive", 1),
+    ],
+)
+def test_errors_decide_nothing(compare, base, new, verdict, code):
+    found = compare(base, new, guarded=1, code=code)
+    assert found["verdict"] == verdict
+    assert code != 3 or ("bench resume" in found["open_question"] and not found["regressed"])
+
+
+def run_pack(out, *options, second="y", data="1"):
+    cases = [
+        {"id": "same", "task": "?", "must_include": "x", "solution": [say("x")]},
+        {"id": "other", "task": "?", "scorers": [{"use": "equals", "expect": second}]},
+    ]
+    pack = write_pack(cases=cases, data=[{"path": "d.txt"}], files={"d.txt": data})
+    bench("run", pack, "--out", out, *options)
+
+
+def edit_manifest(bundle, change):
+    path = Path(bundle, "run.json")
+    manifest = json.loads(path.read_text())
+    change(manifest)
+    path.write_text(json.dumps(manifest))
+
+
+@pytest.mark.parametrize("difference", ["pack", "scorer", "cases"])
+def test_different_tests_are_refused_unless_the_unchanged_cases_are_asked_for(difference):
+    run_pack("base")
+    selection = ["--limit", 1] * (difference == "cases")
+    run_pack("new", *selection, second="z" if difference == "pack" else "y")
+    if difference == "scorer":
+        edit_manifest("new", lambda manifest: manifest["scorer_versions"].update(equals=99))
+    refusal = bench("compare", "base", "new", code=2).err
+    named = {"pack": "changed: other", "scorer": '"equals"', "cases": "only in the base: other"}
+    assert named[difference] in refusal and "--unchanged-only" in refusal
+    found = benchpack.compare("base", "new", unchanged_only=True)
+    assert (found.cases, found.left_out, found.base.planned) == (1, ["other"], 1)
+    assert "1 case left out: other" in bench("compare", "base", "new", "--unchanged-only").out
+
+
+def test_other_data_leaves_no_case_unchanged():
+    run_pack("base")
+    run_pack("new", data="2")
+    refusal = bench("compare", "base", "new", "--unchanged-only", code=2).err
+    assert "the data differs: d.txt" in refusal and "No case is unchanged" in refusal
+
+
+def test_another_judge_touches_the_judged_cases_only(serve_model):
+    plain = {"id": "plain", "task": "?", "must_include": "x", "solution": [say("x")]}
+    pack = write_pack(
+        cases=[plain, plain | {"id": "judged", "scorers": [{"use": "judge", "rubric": "Kind."}]}]
+    )
+    url = serve_model(lambda _: '{"verdict": "pass"}').url
+    for judge in ("one", "two"):
+        bench("run", pack, "--judge-model", judge, "--api-base", url, "--out", judge)
+    assert "the judge differs: one against two" in bench("compare", "one", "two", code=2).err
+    assert benchpack.compare("one", "two", unchanged_only=True).left_out == ["judged"]
+
+
+def test_arms_of_one_bundle():
+    run_pack("run", "--runner", "simulated", "--runner", "idle")
+    assert "run:simulated" in bench("compare", "run", "run", code=2).err
+    shown = bench("compare", "run:simulated", "run:idle").out
+    assert "idle (simulated)" in shown and "bench trace run:idle same" in shown
