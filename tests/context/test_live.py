@@ -175,10 +175,13 @@ def test_a_tool_that_writes_is_recalled_and_never_run_again(serve_model):
     sql = "INSERT INTO log VALUES ($n) RETURNING repeat('receipt ', 300) || 'END' AS receipt"
     book = {"name": "book", "description": "Book.", "parameters": ID, "sql": sql}
     once = {"use": "state", "sql": "SELECT count(*) FROM log", "expect": [[1]]}
+    alone = {"use": "only_called", "tools": ["book"]}
     wrong = calls(("recall_output", {"id": 99}), ("recall_output", {"id": 1, "offset": -1}))
     server = serve_model(agent([calls(("book", {"n": 1})), follow_handle(), wrong]))
     bundle = run(
-        long_pack(writes=True, more_tools=[book], scorers=[once]), "immediate-summary", server
+        long_pack(writes=True, more_tools=[book], scorers=[once, alone]),
+        "immediate-summary",
+        server,
     )
 
     booked, recalled, *errors = bundle.trial("long").tool_calls

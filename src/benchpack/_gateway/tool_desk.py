@@ -25,6 +25,7 @@ class _Pending:
     admission: Admission
     step: int
     replies_before: int
+    by_runner: bool = False
 
 
 class ToolDesk:
@@ -60,7 +61,7 @@ class ToolDesk:
 
     def record(self, admission: Admission, step: int, status: ToolStatus, text: str) -> ToolResult:
         """Log a call that the runner answered itself."""
-        pending = _Pending(admission, step, self.replies_given)
+        pending = _Pending(admission, step, self.replies_given, by_runner=True)
         return self._log(pending, status, ToolOutput(text), took_effect=status == "ok")
 
     def log_unfinished(self) -> None:
@@ -134,6 +135,7 @@ class ToolDesk:
             pages=list(output.pages),
             handle=output.handle,
             exact=output.exact,
+            by_runner=pending.by_runner,
             seconds=round(seconds, 6),
         )
         self._journal.add(result)

@@ -147,7 +147,8 @@ class OnlyCalled(Scorer):
 
     async def score(self, trial: Trial, scoring: Scoring) -> Score:
         wanted = f"no call outside {listed(self.tools)}" if self.tools else "no call"
-        if others := [call for call in trial.tool_calls if call.tool not in self.tools]:
+        tried = (call for call in trial.tool_calls if not call.by_runner)
+        if others := [call for call in tried if call.tool not in self.tools]:
             return graded(0, f"expected {wanted}, got {_described(others)}")
         return graded(1, wanted)
 

@@ -88,6 +88,7 @@ class ToolResult(Stored):
     pages: list[str] = Field([], description="Ids of the pages that the result showed.")
     handle: Handle | None = None
     exact: bool = Field(False, description="Working evidence, whose exact text matters.")
+    by_runner: bool = Field(False, description="A tool of the runner's own, not of the pack.")
     seconds: float = 0
 
     @property
