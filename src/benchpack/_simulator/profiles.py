@@ -83,6 +83,8 @@ def _profile(cells: dict[str, str], place: str) -> Profile:
         if not cell and (column in _REQUIRED or column == "cached_input_usd_per_mtok"):
             fix = "Fill it in. A model with no cache has its input price as its cached price."
             raise bad_input(place, f'"{column}" is missing', fix)
+    if fold_name(cells["profile"]) in ("total", "totals", "grand_total", "sum", "average"):
+        raise bad_input(place, f'"{cells["profile"]}" is not a model', "Remove this row.")
     rates = {rate: _price(cells[c], c, place) for c, rate in _RATES.items() if cells.get(c)}
     return Profile(cells["profile"], Price.model_validate(rates), _window(cells[_WINDOW], place))
 

@@ -33,7 +33,7 @@ def _cost(row: Row) -> str:
 
 
 def _change(before: float | None, after: float | None) -> str:
-    return f"{after / before - 1:+.1%}" if before and after is not None else "-"
+    return f"{after / before - 1:+z.1%}" if before and after is not None else "-"
 
 
 def _options(options: Options) -> str:

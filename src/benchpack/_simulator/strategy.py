@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from benchpack._base.errors import BenchError, bad_input, did_you_mean
 from benchpack._context import ContextPolicy
 from benchpack._context.policy import KeepAll
+from benchpack._context.recent import Summarization
 from benchpack._runners import Runner, load_runner
 from benchpack._runners.intent.runner import IntentRunner
+from benchpack._runners.langchain.runner import LangChain
 from benchpack._runners.loop import ToolLoop
 from benchpack._simulator.intent import IntentEstimate
 
@@ -35,6 +37,10 @@ def strategy_of(runner: Runner) -> Strategy | None:
         return Strategy(name, runner.context or KeepAll(), runner.window)
     if isinstance(runner, IntentRunner):
         return Strategy(name, IntentEstimate.of(runner), runner.window, estimate=True)
+    if isinstance(runner, LangChain):
+        options = runner.summarization
+        policy = Summarization(**options.model_dump()) if options else KeepAll()
+        return Strategy(name, policy, runner.window, estimate=bool(options))
     return None
 
 
@@ -48,5 +54,5 @@ def load_strategy(reference: str) -> tuple[Runner, Strategy]:
         raise bad_input("--policy", f'unknown policy "{reference}"', fix) from None
     if strategy := strategy_of(runner):
         return runner, strategy
-    cause = f'"{reference}" is a runner of the kind {runner.kind}, which has no context policy'
+    cause = f'"{reference}" is a runner of the kind {runner.kind}, which has no context policy to simulate'
     raise bad_input("--policy", cause, f"Use a preset like one of: {', '.join(USUAL_POLICIES)}.")
