@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
@@ -84,9 +85,14 @@ class Number(TextScorer):
         if self.pattern:
             found = [each for part in matches(self.pattern, text) for each in find_numbers(part)]
         else:
-            prose = _ASIDES.sub(" ", text)
-            found = find_numbers(prose) or find_spelled(prose) or find_numbers(_unwrapped(text))
+            found = _in_prose(text)
         return {"last": found[-1:], "first": found[:1], "any": found}[self.pick]
+
+
+@lru_cache(maxsize=16)  # `validate` scores one long pasted text in case after case
+def _in_prose(text: str) -> list[Found]:
+    prose = _ASIDES.sub(" ", text)
+    return find_numbers(prose) or find_spelled(prose) or find_numbers(_unwrapped(text))
 
 
 def _unwrapped(text: str) -> str:
