@@ -20,7 +20,6 @@ from benchpack._registry.locating import local_folder
 from benchpack._registry.secrets import likely_secrets
 from benchpack._registry.source import Upload
 from benchpack._registry.writing import add_release
-from benchpack._scorers import preset_files
 from benchpack._spec.document import display_path
 from benchpack._spec.registry import RegistryEntry
 
@@ -76,13 +75,9 @@ def published_form(folder: Path, target: Path) -> list[Pack]:
     """Copy a pack and the presets that it uses to `target`, and load each variant from there."""
     paths = pack_paths(folder)
     check_size(sum(file.stat().st_size for file in paths.values()), folder)
-    entries = [
-        entry
-        for pack in load_variants(locate(str(folder)))
-        for owner in (pack.spec, *pack.cases)
-        for entry in (*owner.scorers, *(pack.spec.rules.values() if owner is pack.spec else ()))
-    ]
-    copy_files(preset_files(entries, folder) | paths, target)
+    packs = load_variants(locate(str(folder)))
+    presets = {name: file for pack in packs for name, file in pack.presets().items()}
+    copy_files(presets | paths, target)
     return load_variants(locate(str(target)))
 
 

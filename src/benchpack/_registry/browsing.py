@@ -29,8 +29,8 @@ def list_packs(search: str = "", registry: str | None = None) -> list[ListedPack
             releases = catalog.index.releases(name)
             if not releases:
                 continue
-            ranked = Reference(name, "").matching(releases)
-            best = ([each for each in ranked if not each.entry.yanked] or ranked)[-1]
+            ranked = list(Reference(name, "").matching(releases))
+            best = next((each for each in ranked if not each.entry.yanked), ranked[0])
             text = fold(f"{name} {best.entry.description}")
             if all(word in text for word in words):
                 listed = ListedPack(

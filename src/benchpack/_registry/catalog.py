@@ -33,14 +33,18 @@ class Catalog:
         return "built-in" if self.is_built_in else self.source.label
 
     def select(self, reference: Reference) -> Release | None:
-        fitting = reference.matching(self.index.releases(reference.name))
-        usable = [each for each in fitting if reference.is_exact or not each.entry.yanked]
-        if fitting and not usable:
-            fix = f"An exact reference still runs: {fitting[-1]}"
+        yanked, uncached = None, None
+        for each in reference.matching(self.index.releases(reference.name)):
+            if each.entry.yanked and not reference.is_exact:
+                yanked = yanked or each
+            elif self.offline and not cache.pack_folder(each).is_dir():
+                uncached = uncached or each
+            else:
+                return each
+        if yanked and not uncached:
+            fix = f"An exact reference still runs: {yanked}"
             raise NotFound(Problem(str(reference), "every version that fits is yanked", fix))
-        if self.offline:
-            usable = [each for each in usable if cache.pack_folder(each).is_dir()] or usable
-        return usable[-1] if usable else None
+        return uncached
 
     def obtain(self, release: Release) -> tuple[Path, Files]:
         """A folder with exactly the release's files."""

@@ -1,7 +1,6 @@
 """A registry's index. Entries are checked as they are used, so a big one opens quickly."""
 
 import json
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +17,7 @@ def version_order(version: str) -> tuple[Any, ...]:
     """SemVer precedence."""
     numbers, _, label = version.partition("-")
     parts = [(0, int(part)) if part.isdecimal() else (1, part) for part in label.split(".")]
-    return [int(number) for number in re.findall(r"\d+", numbers)], not label, parts
+    return [int(number) for number in numbers.split(".")], not label, parts
 
 
 @dataclass(frozen=True)
@@ -53,6 +52,7 @@ class Index:
             self._checked({})  # a newer format explains more than its shape does
             raise bad_input(place, "is not the index of a registry", fix)
         self._packs: dict[str, Any] = self._data["packs"]
+        self._releases: dict[str, list[Release]] = {}
         self._checked({})
 
     def _checked(self, packs: dict[str, Any]) -> RegistryIndex:
@@ -66,13 +66,17 @@ class Index:
         """Oldest first."""
         if name not in self._packs:
             return []
-        entries = self._checked({name: self._packs[name]}).packs[name]
-        return [Release(name, each, entries[each]) for each in sorted(entries, key=version_order)]
+        if name not in self._releases:
+            entries = self._checked({name: self._packs[name]}).packs[name]
+            versions = sorted(entries, key=version_order)
+            self._releases[name] = [Release(name, each, entries[each]) for each in versions]
+        return self._releases[name]
 
     def find(self, name: str, version: str) -> Release | None:
         return next((each for each in self.releases(name) if each.version == version), None)
 
     def put(self, release: Release) -> None:
+        self._releases.pop(release.name, None)
         versions = self._packs.get(release.name, {})
         versions[release.version] = release.entry.model_dump(mode="json", exclude_none=True)
         self._packs[release.name] = {
@@ -81,6 +85,7 @@ class Index:
 
     def remove(self, name: str) -> None:
         self._packs.pop(name, None)
+        self._releases.pop(name, None)
 
     def render(self) -> bytes:
         data = self._data | {"packs": dict(sorted(self._packs.items()))}

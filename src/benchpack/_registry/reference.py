@@ -1,7 +1,7 @@
 """What `name`, `name@1.2.0`, `name@^1.2` and `name@sha256:...` select."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from benchpack._base.errors import bad_input
@@ -33,14 +33,15 @@ class Reference:
     def is_exact(self) -> bool:
         return self.is_version or self.wanted.startswith("sha256:")
 
-    def matching(self, releases: Sequence[Release]) -> list[Release]:
-        """Those that fit, yanked or not, with the best last."""
+    def matching(self, releases: Sequence[Release]) -> Iterator[Release]:
+        """Those of `releases`, oldest first, that fit: yanked or not, and the best first."""
+        newest = reversed(releases)
         if self.is_version:
-            return [each for each in releases if each.version == self.wanted]
+            return (each for each in newest if each.version == self.wanted)
         if self.is_exact:
-            return [each for each in releases if each.entry.digest.startswith(self.wanted)]
+            return (each for each in newest if each.entry.digest.startswith(self.wanted))
         if not self.wanted:
-            return sorted(releases, key=lambda each: "-" not in each.version)
+            return iter(sorted(newest, key=lambda each: "-" in each.version))
         from semantic_version import NpmSpec, Version
 
         # People also write ranges as pip does: ">= 1.2, < 2".
@@ -49,7 +50,7 @@ class Reference:
             allowed = NpmSpec(re.sub(r"(?<=[<>=^~]) ", "", spaced))
         except (ValueError, AttributeError):
             raise bad_input(self, f'"{self.wanted}" is no version or range', _FORMS) from None
-        return [each for each in releases if allowed.match(Version(each.version))]
+        return (each for each in newest if allowed.match(Version(each.version)))
 
     def __str__(self) -> str:
         return f"{self.name}@{self.wanted}" if self.wanted else self.name

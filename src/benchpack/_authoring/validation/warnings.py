@@ -69,8 +69,11 @@ def readable_answer(
     for answer in _expected_answers(case, scorers):
         # Where finding it is the task, only a file that looks like an answer key is a leak.
         sought = cites or any(_holds(text, answer) for text in lookups)
-        for source, text in texts:
-            if (not sought or _ANSWER_KEY.search(source)) and _holds(text, answer):
+        suspects = [each for each in texts if not sought or _ANSWER_KEY.search(each[0])]
+        if not _holds("\n\n".join(text for _, text in suspects), answer):
+            continue  # one search, in a text that most cases share, spares one for each file
+        for source, text in suspects:
+            if _holds(text, answer):
                 shown = one_line(", ".join(item[0] for item in answer), 60)
                 cause = f'the agent can read the expected answer "{shown}" in {source}'
                 fix = "If finding it there is not the task, take it out of the agent's reach."
