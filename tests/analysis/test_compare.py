@@ -66,7 +66,7 @@ def test_a_new_violation_fails_where_the_case_failed_already(compare, base, new,
 def test_max_drop(compare):
     compare("P " * 10, "F " * 3 + "P " * 7, "--max-drop", 0.3, code=0)
     assert "fell by 30 points" in bench("compare", "base", "new", "--max-drop", "29%", code=1).out
-    for wrong in ("5", "-1", "nan", "some"):
+    for wrong in ("5", "101%", "-1", "nan", "some"):
         assert "--max-drop" in bench("compare", "base", "new", "--max-drop", wrong, code=2).err
 
 

@@ -196,7 +196,8 @@ def _changes(
     gates: _Gates,
 ) -> tuple[list[Change], list[Change]]:
     """Only what changed whichever way the trials with no verdict would have gone."""
-    regressed, improved = [], []
+    regressed: list[Change] = []
+    improved: list[Change] = []
     for case in ground.cases:
         old, now = base.cases[case.id], new.cases[case.id]
         violations = _new_violations(case.id, base, new) if now.violations else {}

@@ -62,7 +62,7 @@ def _explained() -> Iterator[None]:
         fix = _READS_ONLY if isinstance(error, duckdb.PermissionException) else _TABLES
         raise bad_input("SQL", cause, "\n".join([*detail, fix])) from None
     except RuntimeError as error:
-        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+        if str(error) == "Query interrupted":  # DuckDB's word for Ctrl-C
             raise KeyboardInterrupt from None
         raise
 
@@ -101,7 +101,7 @@ def _add_runs(connection: duckdb.DuckDBPyConnection, bundles: Sequence[Bundle]) 
             log.warning("%s is partial: it has no row for %s", run["path"], lacking)
 
 
-def _run_row(bundle: Bundle) -> dict[str, object]:
+def _run_row(bundle: Bundle) -> dict[str, Any]:
     manifest = bundle.manifest
     outcomes = [outcome for (outcome,) in rows(bundle, "trials", "outcome")]
     return manifest.pack.model_dump(include={"version", "digest", "variant", "synthetic"}) | {

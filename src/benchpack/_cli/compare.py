@@ -69,9 +69,14 @@ def _share(option: str, text: str | None) -> float | None:
     if text is None:
         return None
     try:
-        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        number = float(text.removesuffix("%"))
     except ValueError:
         raise bad_input(option, f'"{text}" is not a number', "Write 0.05 or 5%.") from None
+    if text.endswith("%"):
+        return number / 100
+    if number > 1:  # taken as a share, a percentage would leave the gate wide open
+        raise bad_input(option, f"{text} may be a share or a percentage", "Write it with a % sign.")
+    return number
 
 
 def _show(result: "Comparison") -> None:

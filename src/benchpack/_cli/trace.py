@@ -111,7 +111,7 @@ def _result(result: "TrialResult") -> Iterator[Block]:
         value = "" if each.value is None else f", {each.value:.2f}"
         weight = "must_not_do" if each.rule else f"weight {each.weight:g}"
         wrong = [
-            f"{field.name}: expected {field.expected}, got {field.actual}"
+            f"{field.name}: expected {field.expected}, got {field.actual or 'nothing'}"
             for field in each.fields
             if field.value < 1 and field.expected not in each.evidence
         ]
