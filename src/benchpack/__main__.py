@@ -1,4 +1,4 @@
-from benchpack._cli.app import main
+from benchpack._cli.app import script
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(script())

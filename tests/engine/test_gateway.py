@@ -171,3 +171,9 @@ def test_a_crash_in_a_python_tool_is_an_error_and_not_shown_to_the_agent():
     assert (result.outcome, result.stop_reason, result.score) == ("error", "harness_error", None)
     assert "ZeroDivisionError" in result.reason
     assert "ZeroDivisionError" not in trial.tool_calls[0].text
+
+
+def test_a_case_gets_a_criterion_by_weighing_it():
+    pack = {"criteria": {"looked": {"use": "called", "tool": "look"}}}
+    assert play(say("done"), pack=pack)[0].score == 1
+    assert play(say("done"), pack=pack, scoring={"looked": 3})[0].score == 0.25

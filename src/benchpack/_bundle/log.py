@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from benchpack._base.errors import bad_input
 from benchpack._bundle.layout import EVENTS
-from benchpack._spec.events import Event, Start
+from benchpack._spec.events import Event, ModelCall, Start
 
 _VARIES = {"seconds", "time", "retries", "reused", "cost_usd"}
 
@@ -22,7 +22,14 @@ class Diverged(Exception):
 class TrialLog:
     """One attempt's events. With `logged`, those are checked in place of being written again."""
 
-    def __init__(self, folder: Path | None, logged: Sequence[Event] = ()) -> None:
+    def __init__(
+        self,
+        folder: Path | None,
+        logged: Sequence[Event] = (),
+        on_write: Callable[[int, bytes], None] | None = None,
+    ) -> None:
+        """`on_write` is told of each write: where in the file it starts, and its bytes."""
+        self._on_write = on_write
         self.events: list[Event] = []
         self.awaited = deque(logged)
         self._folder = folder
@@ -53,6 +60,9 @@ class TrialLog:
                 file.truncate(file.read().rfind(b"\n") + 1)  # a line torn by a kill
             self._opened = False  # a write that fails may tear one too
             file.write(lines)
+            file.flush()
+            if self._on_write:
+                self._on_write(file.tell() - len(lines), lines)
         self._opened = True
         self._unwritten.clear()
 
@@ -65,6 +75,21 @@ def _line(event: Event) -> bytes:
 @cache
 def _reader() -> TypeAdapter[Event]:
     return TypeAdapter(Event)
+
+
+def paid_in(lines: bytes) -> float:
+    """What the model calls among these lines of a log cost."""
+    calls = (line for line in lines.split(b"\n")[:-1] if line.startswith(b'{"event":"model_call"'))
+    return _paid(map(_reader().validate_json, calls))
+
+
+def paid_for(folder: Path) -> float:
+    """What a trial has cost, over all its attempts."""
+    return sum(map(_paid, read_attempts(folder)))
+
+
+def _paid(events: Iterable[Event]) -> float:
+    return sum(e.cost_usd or 0 for e in events if isinstance(e, ModelCall) and not e.reused)
 
 
 def read_attempts(folder: Path, damaged: list[int] | None = None) -> list[list[Event]]:

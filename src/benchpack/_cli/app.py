@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns errors into messages and exit codes."""
 
+import gc
 import io
 import os
 import sys
@@ -67,6 +68,15 @@ def build_app(only: str | None = None) -> typer.Typer:
         module, function = COMMANDS[name].split(":")
         app.command(name)(getattr(import_module(f"benchpack._cli.{module}"), function))
     return app
+
+
+def script() -> int:
+    """`main` as a process of its own, which may tune the interpreter."""
+    gc.set_threshold(20_000, 20, 20)  # start-up makes many objects and hardly any garbage
+    try:
+        return main()
+    finally:
+        gc.freeze()  # spares the exit a last collection
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

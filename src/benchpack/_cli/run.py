@@ -98,7 +98,7 @@ def resume(
     concurrency: Concurrency = None,
     api_base: ApiBase = None,
     data_dir: shared.DataDir = None,
-    dask: Dask = None,
+    dask: Annotated[str | None, _option("ADDRESS", 'Another Dask cluster, or "none".')] = None,
     as_json: shared.AsJson = False,
 ) -> int:
     """Finish a run's missing and errored trials, without paying twice."""

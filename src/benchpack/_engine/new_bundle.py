@@ -18,7 +18,6 @@ from benchpack._bundle import Bundle, layout
 from benchpack._bundle.bundle import write_manifest
 from benchpack._engine.expected import Expected
 from benchpack._packs import Pack
-from benchpack._scorers import preset_files
 from benchpack._spec.case import Case
 from benchpack._spec.results import (
     Arm,
@@ -128,6 +127,4 @@ def _files_to_keep(pack: Pack) -> dict[str, Path]:
     if not present or sum(files[name].stat().st_size for name in data) > _BULKY_BYTES:
         for name in data:
             del files[name]
-    own = (entry for case in pack.cases for entry in case.scorers)
-    entries = [*pack.spec.scorers, *pack.spec.rules.values(), *own]
-    return preset_files(entries, pack.folder) | files
+    return pack.presets() | files

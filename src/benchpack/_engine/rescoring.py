@@ -90,7 +90,8 @@ async def _expected(source: Bundle, ran: Pack, plan: Plan, progress: Progress) -
 def _inputs_of(pack: Pack) -> object:
     prefixes = tuple(f"{item.path}/" for item in pack.data)
     own = {k: v for k, v in pack.located.files.items() if f"{k}/".startswith(prefixes)}
-    return pack.data, pack.spec.state, own
+    presets = {name: file.read_bytes() for name, file in pack.presets().items()}
+    return pack.data, pack.spec.state, own, presets
 
 
 async def _rescore(

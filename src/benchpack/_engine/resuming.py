@@ -7,17 +7,15 @@ from benchpack._base.progress import Progress, log, no_progress
 from benchpack._base.text import count
 from benchpack._bundle import Bundle, TrialKey, layout, open_bundle, planned_trials
 from benchpack._bundle.bundle import locked, read_result, rebuild_tables, write_manifest
-from benchpack._bundle.log import read_attempts
+from benchpack._bundle.log import paid_for
 from benchpack._engine.arms import restore_player
 from benchpack._engine.expected import read_expected
 from benchpack._engine.new_bundle import scorer_versions
 from benchpack._engine.planning import Plan, check_plan, make_settings
-from benchpack._engine.runs import wait_for
-from benchpack._engine.scheduler import allow_open_files, complete_bundle
+from benchpack._engine.runs import connect_cluster, play_trials, wait_for
+from benchpack._engine.scheduler import allow_open_files
 from benchpack._engine.stage import open_stage
 from benchpack._engine.stored_pack import pack_to_resume, refuse_changes
-from benchpack._engine.trials import TrialRunner
-from benchpack._spec.events import ModelCall
 
 
 def resume(
@@ -38,6 +36,8 @@ def resume(
         manifest = opened.manifest
         given = changes | {"data_dir": data_dir, "dask": dask}
         manifest.settings = make_settings(given, manifest.settings)
+        if dask == "none":
+            manifest.settings.dask = None
         wait_for(_resume(opened, progress))
     return opened
 
@@ -58,14 +58,16 @@ async def _resume(bundle: Bundle, progress: Progress) -> None:
     check_plan(plan)
     allow_open_files(plan.settings.concurrency)
     expected = read_expected(bundle.path / layout.PACK / layout.EXPECTED)
-    async with open_stage(plan, progress, expected) as stage:
+    async with (
+        connect_cluster(plan.settings) as cluster,
+        open_stage(plan, progress, expected) as stage,
+    ):
         refuse_changes("the data", manifest.data, stage.data.hashes)
         write_manifest(bundle.path, manifest)
         control = stage.providers.control
         control.spent = _spent(bundle) if control.max_cost is not None else 0
         log.info("Resuming %s of %s", count(len(keys), "trial"), bundle.path)
-        finish = TrialRunner(stage, manifest.run_id, bundle.path).finish
-        await complete_bundle(bundle, keys, len(keys), finish, control, progress)
+        await play_trials(stage, cluster, bundle, keys, len(keys), progress)
 
 
 def _unfinished(bundle: Bundle) -> list[TrialKey]:
@@ -85,10 +87,4 @@ def _unfinished(bundle: Bundle) -> list[TrialKey]:
 
 
 def _spent(bundle: Bundle) -> float:
-    return sum(
-        event.cost_usd or 0
-        for key in planned_trials(bundle.manifest)
-        for attempt in read_attempts(key.folder(bundle.path))
-        for event in attempt
-        if isinstance(event, ModelCall) and not event.reused
-    )
+    return sum(paid_for(key.folder(bundle.path)) for key in planned_trials(bundle.manifest))

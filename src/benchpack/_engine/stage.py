@@ -3,7 +3,7 @@
 import hashlib
 import json
 import tempfile
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -59,7 +59,7 @@ class Stage:
         confined = not any(tool.code() for tool in pack.tools.values())
         for done, case in enumerate(cases):
             progress("expected values", done, len(cases))
-            if not (case.scorers or case.must_not_do or pack.spec.scorers):
+            if not (case.scorers or case.must_not_do or case.scoring or pack.spec.scorers):
                 continue
             scorers = pack.scorers(case)
             await self.expected.prepare(case, scorers, self.data)
@@ -94,29 +94,35 @@ class Stage:
 
 @asynccontextmanager
 async def open_stage(
-    plan: Plan, progress: Progress, expected: Expected | None = None
+    plan: Plan,
+    progress: Progress,
+    expected: Expected | None = None,
+    inputs: Mapping[str, Path] | None = None,
 ) -> AsyncIterator[Stage]:
-    """With `expected` given, nothing is computed again."""
+    """What is given, `expected` or the `inputs`' files, is not computed or fetched again."""
     pack, settings = plan.pack, plan.settings
     async with AsyncExitStack() as stack:
         pool = SqlPool()
         stack.push_async_callback(pool.close)
         if pack.spec.state or any(entry.use == "execute_sql" for entry in pack.spec.tools):
             pool.warm()
-        data = await stage_data(
-            pack.folder,
-            pack.data,
-            pack.located.files,
-            pool,
-            state=pack.spec.state,
-            data_dir=Path(settings.data_dir) if settings.data_dir else None,
-            progress=progress,
-        )
+        if inputs is None:
+            data = await stage_data(
+                pack.folder,
+                pack.data,
+                pack.located.files,
+                pool,
+                state=pack.spec.state,
+                data_dir=Path(settings.data_dir) if settings.data_dir else None,
+                progress=progress,
+            )
+        else:
+            data = StagedData(inputs, {}, pack.spec.state, pool)
         stack.push_async_callback(data.close)
         providers = Providers(settings, plan.prices)
         stack.push_async_callback(providers.close)
-        inputs = Inputs(data.files, pack.folder)
-        stage = Stage(plan, pool, data, inputs, providers, expected or Expected())
+        shared = Inputs(data.files, pack.folder)
+        stage = Stage(plan, pool, data, shared, providers, expected or Expected())
         if expected is None:
             await stage.prepare(progress)
         yield stage

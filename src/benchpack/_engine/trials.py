@@ -1,5 +1,6 @@
 """Bringing one trial to its result, from whatever its folder already holds."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -21,7 +22,14 @@ from benchpack._spec.trial import Trial
 
 
 class TrialRunner:
-    def __init__(self, stage: Stage, run_id: str, bundle: Path) -> None:
+    def __init__(
+        self,
+        stage: Stage,
+        run_id: str,
+        bundle: Path,
+        on_write: Callable[[TrialKey, int, bytes], None] | None = None,
+    ) -> None:
+        self._on_write = on_write
         self._stage = stage
         self._marker = stage.marker(run_id)
         self._bundle = bundle
@@ -56,7 +64,8 @@ class TrialRunner:
     ) -> TrialResult:
         folder, player = key.folder(self._bundle), self._players[key.arm]
         case = self._cases[key.case_id]
-        seed, log = self._stage.seed(case, key.repeat), TrialLog(folder, logged)
+        on_write = partial(self._on_write, key) if self._on_write else None
+        seed, log = self._stage.seed(case, key.repeat), TrialLog(folder, logged, on_write)
         attempt = Attempt(number, log, folder, seed, recording)
         trial = await self._stage.play(self._agent(player, case, seed), player, case, attempt)
         log.flush()

@@ -24,21 +24,24 @@ class RunControl:
         self.max_cost = max_cost
         self.spent = 0.0
         self.problem: Problem | None = None
-        self._reason: StopReason = "provider_error"
+        self.reason: StopReason = "provider_error"
         self._halted = asyncio.Event()
 
     def halt(self, reason: StopReason, problem: Problem) -> None:
         """Start no further model call. Those in flight finish and are kept."""
         if not self.problem:
-            self.problem, self._reason = problem, reason
+            self.problem, self.reason = problem, reason
             self._halted.set()
 
-    def permit_call(self) -> None:
+    def check_budget(self) -> None:
         if self.max_cost is not None and self.spent >= self.max_cost:
             cause = f"the budget of ${self.max_cost:g} is used up"
             self.halt("budget", Problem("", cause, "Resume with a higher --max-cost."))
+
+    def permit_call(self) -> None:
+        self.check_budget()
         if self.problem:
-            raise TrialStopped(self._reason, self.problem.cause)
+            raise TrialStopped(self.reason, self.problem.cause)
 
     async def sleep(self, seconds: float) -> None:
         """Wakes early if the run is halted."""

@@ -95,6 +95,8 @@ def _check_item(item: DataItem, located: Located, seen: set[str]) -> Iterator[Fl
 def _check_shared_scorers(spec: PackFile, document: Document, scope: Scope) -> None:
     for phrase, entry in spec.rules.items():
         document.report(build_scorer(entry, scope)[1], ("rules", phrase), f'rule "{phrase}"')
+    for name, entry in spec.criteria.items():
+        document.report(build_scorer(entry, scope)[1], ("criteria", name), f'criterion "{name}"')
     for index, entry in enumerate(spec.scorers):
         document.report(build_scorer(entry, scope)[1], ("scorers", index))
 

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 
 from benchpack._packs.scoring_plan import CaseScorer, plan_scoring
 from benchpack._registry import Located
-from benchpack._scorers import Scorer, build_scorer
+from benchpack._scorers import Scorer, build_scorer, preset_files
 from benchpack._spec.base import KeyPath
 from benchpack._spec.case import Case, ScorerEntry
 from benchpack._spec.pack import DataItem, PackFile
@@ -75,12 +75,18 @@ class Pack:
 
         return plan_scoring(self.spec, case, build)
 
+    def presets(self) -> dict[str, Path]:
+        """The file of each scorer preset in use, by the path that its copy has in a pack."""
+        spec, own = self.spec, (entry for case in self.cases for entry in case.scorers)
+        entries = [*spec.scorers, *spec.rules.values(), *spec.criteria.values(), *own]
+        return preset_files(entries, self.folder)
+
     def code(self) -> Iterator[str]:
         """The Python targets that running it would import."""
         for tool in self.tools.values():
             yield from tool.code()
         for case in self.cases:
-            if case.scorers or case.must_not_do or case is self.cases[0]:
+            if case.scorers or case.must_not_do or case.scoring or case is self.cases[0]:
                 yield from (code for each in self.scorers(case) for code in each.scorer.code())
 
     def case_digest(self, case: Case) -> str:
@@ -89,7 +95,7 @@ class Pack:
 
     @cached_property
     def _shared_digest(self) -> bytes:
-        keys = {"system", "limits", "state", "tools", "rules", "scorers"}
+        keys = {"system", "limits", "state", "tools", "rules", "scorers", "criteria"}
         shared = self.spec.model_dump(include=keys, exclude_defaults=True)
         files = self.located.files
         code = {k: v for k, v in files.items() if k.endswith(".py") or k.startswith("scorers/")}

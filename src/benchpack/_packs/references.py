@@ -12,7 +12,7 @@ from benchpack._spec.case import Case, ScorerEntry, Step
 from benchpack._spec.pack import PackFile
 from benchpack._spec.scope import Scope
 
-_SHAPE_SCORING = {"must_include", "must_not_do", "deliverables", "scorers", "rules"}
+_SHAPE_SCORING = {"must_include", "must_not_do", "deliverables", "scorers", "rules", "criteria"}
 
 
 def check_case(case: Case, pack: PackFile, scope: Scope, broken: set[str]) -> Iterator[Flaw]:
@@ -55,6 +55,8 @@ def _tools_used(case: Case) -> Iterator[tuple[KeyPath, str]]:
 
 
 def _check_scoring(case: Case, pack: PackFile, scope: Scope, broken: set[str]) -> Iterator[Flaw]:
+    if not (case.scorers or case.scoring or case.deliverables or case.must_not_do or pack.scorers):
+        return
     flaws: list[Flaw] = []
     unbuilt: list[ScorerEntry] = []
     own_scope = replace(scope, case=case)
@@ -75,7 +77,7 @@ def _check_scoring(case: Case, pack: PackFile, scope: Scope, broken: set[str]) -
     if unbuilt or broken & _SHAPE_SCORING:
         return
     for name in (name for name in case.scoring or () if name not in names):
-        fix = did_you_mean(name, names, "This case's scorers")
+        fix = did_you_mean(name, {**names, **pack.criteria}, "Its scorers and the pack's criteria")
         yield Flaw(("scoring", name), f'no scorer is named "{name}"', fix)
     if case.scoring and planned and not any(each.weight or each.required for each in planned):
         yield Flaw(("scoring",), "every weight is 0", "Give some scorer a weight above 0.")

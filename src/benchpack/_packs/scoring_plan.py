@@ -35,12 +35,9 @@ def plan_scoring(pack: PackFile, case: Case, build: Build) -> list[CaseScorer]:
         for name, entry, path in _weighted(pack, case)
         if (scorer := build(entry, path))
     ]
-    if entry_for_files := _unchecked_deliverables(case, planned):
-        scorer = build(entry_for_files, ("deliverables",))
-        weight = 0 if planned else 1
-        planned += (
-            [CaseScorer("deliverables", entry_for_files, scorer, weight, True)] if scorer else []
-        )
+    files = _unchecked_deliverables(case, planned)
+    if files and (scorer := build(files, ("deliverables",))):
+        planned.append(CaseScorer("deliverables", files, scorer, 0 if planned else 1, True))
     for phrase in dict.fromkeys(case.must_not_do):
         if (rule := rule_for(pack, phrase)) and (scorer := build(rule, None)):
             planned.append(CaseScorer(rule.name or phrase, rule, scorer, 0, True, True))
@@ -55,6 +52,12 @@ def _weighted(pack: PackFile, case: Case) -> Iterator[tuple[str, ScorerEntry, Ke
         entries.append((ScorerEntry.model_validate(coverage), ("must_include",)))
     entries += [(entry, None) for entry in pack.scorers]
     entries += [(entry, ("scorers", index)) for index, entry in enumerate(case.scorers)]
+    named = {entry.name for entry, _ in entries}
+    entries += [
+        (pack.criteria[name].model_copy(update={"name": name}), None)
+        for name in case.scoring or ()
+        if name in pack.criteria and name not in named
+    ]
     # An unnamed scorer is called by its kind: state, state-2, state-3.
     used = Counter(entry.name for entry, _ in entries if entry.name)
     for entry, path in entries:

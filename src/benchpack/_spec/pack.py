@@ -115,6 +115,9 @@ class PackFile(Strict):
         {}, description="A phrase for must_not_do, and the scorer that enforces it."
     )
     scorers: tuple[ScorerEntry, ...] = Field((), description="Scorers for every case.")
+    criteria: dict[str, ScorerEntry] = Field(
+        {}, description="A name for scoring, and the scorer that a case gets by weighing it."
+    )
     ignore_warnings: Texts = Field((), description="Warnings of `bench validate` to switch off.")
     cases: tuple[Case, ...] | RelativePath = Field(
         description="A list, or the name of a YAML, JSON, JSONL or CSV file in the pack."

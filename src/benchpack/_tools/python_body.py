@@ -1,14 +1,12 @@
 """Calling a pack's Python function as a tool."""
 
-import asyncio
 import inspect
-import threading
 from collections.abc import Callable, Collection, Mapping
-from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
 from benchpack._base.plugins import load_target
+from benchpack._base.threads import in_daemon_thread
 from benchpack._tools.workspace import Workspace
 
 
@@ -51,20 +49,5 @@ def _keywords(
 
 
 async def _aside(call: Callable[[], Any], workspace: Workspace) -> Any:
-    """On a daemon thread of its own, so that a function that hangs holds up nothing else."""
-    outcome: Future[Any] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            outcome.set_result(call())
-        except Exception as error:
-            # A future cannot carry StopIteration.
-            stops = isinstance(error, StopIteration)
-            outcome.set_exception(RuntimeError("StopIteration") if stops else error)
-        except BaseException as error:
-            outcome.set_exception(RuntimeError(f"The tool's function raised {error!r}"))
-
     with workspace.lent_to_thread():
-        threading.Thread(target=run, name="benchpack-tool", daemon=True).start()
-        return await asyncio.wrap_future(outcome)
+        return await in_daemon_thread(call)

@@ -1,0 +1,179 @@
+"""Handing trials to workers, and writing what comes back into the bundle."""
+
+import asyncio
+import concurrent.futures
+import os
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchpack._base import limits
+from benchpack._base.errors import BenchError, Incomplete, Problem
+from benchpack._base.files import sha256_file
+from benchpack._base.progress import log
+from benchpack._base.secrets import describe_exception
+from benchpack._base.version import __version__
+from benchpack._bundle import Bundle, TrialKey
+from benchpack._bundle.layout import EVENTS
+from benchpack._bundle.log import paid_in
+from benchpack._engine.cluster import parcels, worker
+from benchpack._engine.cluster.parcels import Kit, Lost, NeedsKit, Played
+from benchpack._engine.stage import Stage
+
+_CHUNK_BYTES = 16 * limits.MB
+_MOST_TRIES = 10
+_EMPTY_SECONDS = 50  # how long a cluster may have no worker
+_WATCH_SECONDS = 5
+
+
+class Dispatch:
+    def __init__(self, client: Any, stage: Stage, bundle: Bundle) -> None:
+        self._client = client
+        self._bundle = bundle.path
+        self._control = stage.providers.control
+        pack, manifest = stage.plan.pack, bundle.manifest
+        inputs = {path: sha256_file(file) for path, file in stage.data.files.items()}
+        self._blobs = {sha256: pack.folder / name for name, sha256 in pack.located.files.items()}
+        self._blobs |= {sha256: stage.data.files[path] for path, sha256 in inputs.items()}
+        self._kit = Kit(
+            f"benchpack-{os.urandom(8).hex()}",
+            __version__,
+            manifest.model_copy(update={"cases": []}).model_dump_json(),
+            stage.expected.model_dump_json(),
+            inputs,
+        )
+        self._equipping: dict[str, asyncio.Task[None]] = {}
+        self._logged: dict[TrialKey, int] = {}  # for the trials in flight, their log's length
+        self._halt_sent: asyncio.Future[Any] | None = None
+        self._watch = asyncio.ensure_future(self._until_no_workers())
+        client.subscribe_topic(self._kit.session, self._hear)
+
+    async def finish(self, key: TrialKey) -> None:
+        """A worker's death costs only its calls in flight: the log comes back as it is written."""
+        folder = key.folder(self._bundle)
+        for _ in range(_MOST_TRIES):
+            self._control.check_budget()
+            if self._control.problem:
+                return
+            outcome = await self._submit(key, folder)
+            if isinstance(outcome, NeedsKit):
+                await self._equip(outcome.worker)
+            elif isinstance(outcome, Played):
+                self._hear_log(key, 0, outcome.folder[EVENTS])
+                del self._logged[key]
+                parcels.unpack_folder(outcome.folder, folder)
+                if outcome.halted:
+                    self._control.halt(*outcome.halted)
+                    self._pass_on_halt()
+                return
+        raise self._stopped(f'workers died {_MOST_TRIES} times on case "{key.case_id}"')
+
+    async def close(self) -> None:
+        for task in (self._watch, *self._equipping.values()):
+            task.cancel()
+        with suppress(Exception):  # a session that cannot be reached ends by itself
+            closing = self._client.run(worker.close_session, self._kit.session, on_error="ignore")
+            await asyncio.wait_for(closing, 1)
+
+    async def _submit(self, key: TrialKey, folder: Path) -> Played | NeedsKit | Lost:
+        so_far = {
+            name: content[: content.rfind(b"\n") + 1]  # without a line torn by a kill
+            for name, content in parcels.pack_folder(folder).items()
+            if "/" not in name
+        }
+        self._logged[key] = len(so_far.get(EVENTS, b""))
+        ticket = f"trial-{os.urandom(12).hex()}"
+        try:
+            task = partial(worker.play, self._kit.session, ticket, key, so_far)
+            future = self._client.submit(task, key=ticket)
+            result = asyncio.ensure_future(_result_of(future))
+            try:
+                await asyncio.wait([result, self._watch], return_when=asyncio.FIRST_COMPLETED)
+                outcome: Played | NeedsKit | Lost = (
+                    result if result.done() else self._watch
+                ).result()
+            finally:
+                result.cancel()
+                future.release()
+            await worker.dask.Event(ticket, self._client).clear()
+        except worker.dask.KilledWorker:
+            return Lost()
+        except BenchError:
+            raise
+        except Exception as error:
+            raise self._stopped(describe_exception(error)) from error
+        return outcome
+
+    async def _equip(self, address: str) -> None:
+        if address not in self._equipping or self._equipping[address].done():
+            self._equipping[address] = asyncio.ensure_future(self._send_kit(address))
+        try:
+            await asyncio.shield(self._equipping[address])
+        except BenchError as error:
+            raise self._stopped(f"the worker at {address} cannot play this run: {error}") from None
+        except (OSError, KeyError) as error:
+            log.warning("the worker at %s was not set up: %s", address, describe_exception(error))
+
+    async def _send_kit(self, address: str) -> None:
+        async def there(function: Any, *arguments: Any) -> Any:
+            return (await self._client.run(function, *arguments, workers=[address]))[address]
+
+        for sha256 in await there(worker.lacking, list(self._blobs)):
+            draft = os.urandom(4).hex()
+            with self._blobs[sha256].open("rb") as file:
+                while chunk := file.read(_CHUNK_BYTES):
+                    await there(worker.receive, sha256, draft, chunk)
+            await there(worker.receive, sha256, draft, b"")
+        await there(worker.open_session, self._kit)
+
+    def _hear(self, event: tuple[float, dict[str, Any]]) -> None:
+        message = event[1]
+        if "warning" in message:
+            log.warning("%s", message["warning"])
+        else:
+            with suppress(OSError):  # the trial's result meets the same error, and reports it
+                self._hear_log(TrialKey(*message["key"]), message["offset"], message["lines"])
+
+    def _hear_log(self, key: TrialKey, offset: int, lines: bytes) -> None:
+        """Keep the part of `lines` that continues the bundle's copy of the log."""
+        length = self._logged.get(key, -1)
+        if not offset <= length < offset + len(lines):
+            return
+        new, folder = lines[length - offset :], key.folder(self._bundle)
+        folder.mkdir(parents=True, exist_ok=True)
+        with (folder / EVENTS).open("ab") as file:
+            file.truncate(length)
+            file.write(new)
+        self._logged[key] += len(new)
+        if self._control.max_cost is not None:
+            self._control.spent += paid_in(new)
+            self._control.check_budget()
+            if self._control.problem:
+                self._pass_on_halt()
+
+    def _pass_on_halt(self) -> None:
+        if not self._halt_sent:
+            halt = self._kit.session, self._control.reason, self._control.problem
+            sending = self._client.run(worker.halt_session, *halt, on_error="ignore")
+            self._halt_sent = asyncio.ensure_future(sending)
+
+    async def _until_no_workers(self) -> Any:
+        empty = 0
+        while empty < _EMPTY_SECONDS:
+            await asyncio.sleep(_WATCH_SECONDS)
+            empty = 0 if await self._client.nthreads() else empty + _WATCH_SECONDS
+            if empty == _WATCH_SECONDS:
+                log.warning("the cluster has no worker; waiting for one")
+        raise self._stopped(f"the cluster has had no worker for {empty} s")
+
+    def _stopped(self, cause: str) -> Incomplete:
+        fix = f"To go on: bench resume {self._bundle} (with --dask none, on this machine)"
+        return Incomplete(Problem("--dask", cause, fix))
+
+
+async def _result_of(future: Any) -> Any:
+    try:
+        return await future
+    except concurrent.futures.CancelledError as error:
+        raise ConnectionError(f"the scheduler dropped a trial: {error}") from None

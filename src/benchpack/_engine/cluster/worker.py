@@ -1,0 +1,169 @@
+"""The functions that run on a Dask worker."""
+
+import asyncio
+import logging
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterable
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import distributed
+
+from benchpack._base.errors import Problem, bad_input
+from benchpack._base.files import cache_dir, sha256_file
+from benchpack._base.progress import log, no_progress
+from benchpack._base.version import __version__
+from benchpack._bundle import TrialKey
+from benchpack._engine.arms import restore_player
+from benchpack._engine.cluster import parcels
+from benchpack._engine.cluster.parcels import Folder, Kit, Lost, NeedsKit, Played
+from benchpack._engine.expected import Expected
+from benchpack._engine.planning import Plan
+from benchpack._engine.stage import open_stage
+from benchpack._engine.trials import TrialRunner
+from benchpack._inputs.cache import lay_out
+from benchpack._packs import read_pack
+from benchpack._registry import Located
+from benchpack._spec.events import StopReason
+from benchpack._spec.results import RunManifest
+
+_IDLE_SECONDS = 120  # then a session ends by itself, in case its run was killed
+_sessions: dict[str, "_Session"] = {}
+dask: Any = distributed  # much of it is untyped
+
+
+def _blob(sha256: str) -> Path:
+    return cache_dir() / "cluster" / sha256
+
+
+async def lacking(hashes: Iterable[str]) -> list[str]:
+    def sound(sha256: str) -> bool:
+        return _blob(sha256).is_file() and sha256_file(_blob(sha256)) == sha256
+
+    return await asyncio.to_thread(lambda: [each for each in hashes if not sound(each)])
+
+
+def receive(sha256: str, draft_name: str, chunk: bytes) -> None:
+    """Add a chunk to a file. An empty one ends it."""
+    draft = _blob(f".{sha256}.{draft_name}")
+    draft.parent.mkdir(parents=True, exist_ok=True)
+    with draft.open("ab") as file:
+        file.write(chunk)
+    if chunk:
+        return
+    if sha256_file(draft) != sha256:
+        draft.unlink()
+        raise bad_input("--dask", "a file changed while it was sent to a worker", "Run again.")
+    draft.replace(_blob(sha256))
+
+
+async def open_session(kit: Kit, dask_worker: Any) -> None:
+    if kit.version != __version__:
+        cause = f"a worker has benchpack {__version__}, and this is {kit.version}"
+        raise bad_input("--dask", cause, "Install the same version on every machine.")
+    if kit.session not in _sessions:
+        await asyncio.wrap_future(_Session(kit, dask_worker).ready)
+
+
+def halt_session(name: str, reason: StopReason, problem: Problem) -> None:
+    if session := _sessions.get(name):
+        session.loop.call_soon_threadsafe(session.control.halt, reason, problem)
+
+
+def close_session(name: str) -> None:
+    if session := _sessions.pop(name, None):
+        session.loop.call_soon_threadsafe(session.closing.set)
+
+
+def play(name: str, ticket: str, key: TrialKey, so_far: Folder) -> Played | NeedsKit | Lost:
+    """The Dask task. It runs once per ticket: only the run knows what was paid for since."""
+    session = _sessions.get(name)
+    if session is None:
+        return NeedsKit(dask.get_worker().address)
+    dask.secede()  # a trial mostly waits, and should not hold one of the worker's threads
+    started = dask.Event(ticket)
+    if started.is_set():
+        return Lost()
+    started.set()
+    return asyncio.run_coroutine_threadsafe(session.play(key, so_far), session.loop).result()
+
+
+class _Session(logging.Handler):
+    """One run on one worker, in a thread of its own. It passes logs and warnings to the run."""
+
+    def __init__(self, kit: Kit, worker: Any) -> None:
+        super().__init__(logging.WARNING)
+        self._kit = kit
+        self._worker = worker
+        self._busy = 0
+        self._played = 0
+        self.ready: Future[None] = Future()
+        threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True).start()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._worker.log_event(self._kit.session, {"warning": record.getMessage()})
+
+    def _send_log(self, key: TrialKey, offset: int, lines: bytes) -> None:
+        self._worker.log_event(self._kit.session, {"key": key, "offset": offset, "lines": lines})
+
+    async def play(self, key: TrialKey, so_far: Folder) -> Played:
+        folder = key.folder(self._scratch)
+        self._busy += 1
+        try:
+            parcels.unpack_folder(so_far, folder)
+            await self._runner.finish(key)
+            problem = self.control.problem
+            halted = (self.control.reason, problem) if problem else None
+            return Played(parcels.pack_folder(folder), halted)
+        finally:
+            self._busy -= 1
+            self._played += 1
+            shutil.rmtree(folder, ignore_errors=True)
+
+    async def _serve(self) -> None:
+        self.loop, self.closing = asyncio.get_running_loop(), asyncio.Event()
+        log.addHandler(self)
+        try:
+            _blob("").mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=".run-", dir=_blob("")) as scratch:
+                self._scratch = Path(scratch)
+                await self._serve_in_scratch()
+        except Exception as error:
+            if self.ready.done():
+                raise
+            self.ready.set_exception(error)
+        finally:
+            log.removeHandler(self)
+
+    async def _serve_in_scratch(self) -> None:
+        kit, manifest = self._kit, RunManifest.model_validate_json(self._kit.manifest)
+        identity, folder = manifest.pack, self._scratch / "pack"
+        lay_out({name: _blob(sha256) for name, sha256 in identity.files.items()}, folder)
+        located = Located(folder, identity.digest, identity.files, identity.folder is None)
+        pack = read_pack(located, identity.variant, identity.vars)
+        players = [restore_player(pack, arm) for arm in manifest.arms]
+        plan = Plan(pack, pack.cases, players, manifest.settings, manifest.prices)
+        expected = Expected.model_validate_json(kit.expected)
+        inputs = {path: _blob(sha256) for path, sha256 in kit.inputs.items()}
+        async with open_stage(plan, no_progress, expected, inputs) as stage:
+            self.control = stage.providers.control
+            self._runner = TrialRunner(stage, manifest.run_id, self._scratch, self._send_log)
+            _sessions[kit.session] = self
+            self.ready.set_result(None)
+            await self._until_closed_or_idle()
+            _sessions.pop(kit.session, None)
+            for task in (trials := asyncio.all_tasks() - {asyncio.current_task()}):
+                if task:
+                    task.cancel()
+            await asyncio.gather(*filter(None, trials), return_exceptions=True)
+
+    async def _until_closed_or_idle(self) -> None:
+        played = -1
+        while not self.closing.is_set() and (self._busy or played != self._played):
+            played = self._played
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.closing.wait(), _IDLE_SECONDS)
