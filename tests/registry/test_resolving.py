@@ -66,6 +66,8 @@ def test_ranges_skip_a_yanked_version_and_an_exact_reference_warns(versions):
     run = bench("run", "sample@1.10.0", "--registry", "registry")
     assert "sample@1.10.0 is yanked: wrong answer key" in run.err
     assert "every version that fits is yanked" in pull("sample@~1.10", code=2).err
+    assert "1.10.0 (yanked)" in bench("show", "sample@~1.10", "--registry", "registry").out
+    assert "6 (1 yanked)" in bench("list", "--registry", "registry").out
     bench("yank", "sample@1.10.0", "--registry", "registry", "--undo")
     assert pull("sample@^1").json["version"] == "1.10.0"
     assert "yank_reason" not in read_index()["sample"]["1.10.0"]

@@ -3,10 +3,14 @@
 from typing import Any
 
 from benchpack._packs import load
+from benchpack._registry.catalog import OnlyYanked
 
 
 def describe(reference: str, variant: str | None, registry: str | None) -> dict[str, Any]:
-    pack = load(reference, variant=variant, registry=registry)
+    try:
+        pack = load(reference, variant=variant, registry=registry)
+    except OnlyYanked as error:
+        pack = load(str(error.best), variant=variant, registry=registry)
     located = pack.located
     return {
         "name": pack.name,

@@ -34,12 +34,14 @@ def list_packs(
             (
                 pack.name,
                 pack.version + " (yanked)" * pack.yanked + " (unproven)" * pack.unproven,
+                str(len(pack.versions))
+                + f" ({len(pack.yanked_versions)} yanked)" * bool(pack.yanked_versions),
                 "built-in" if pack.registry == "built-in" else "named",
                 one_line(pack.description, 70),
             )
             for pack in packs
         ]
-        output.table(("name", "version", "registry", "description"), rows)
+        output.table(("name", "version", "versions", "registry", "description"), rows)
 
 
 def show(

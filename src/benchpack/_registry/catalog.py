@@ -20,6 +20,13 @@ class NotFound(BenchError):
     """The reference names no pack, as opposed to a pack with something wrong in it."""
 
 
+class OnlyYanked(NotFound):
+    def __init__(self, reference: Reference, best: Release) -> None:
+        fix = f"An exact reference still runs: {best}"
+        super().__init__(Problem(str(reference), "every version that fits is yanked", fix))
+        self.best = best
+
+
 @dataclass(frozen=True)
 class Catalog:
     source: Source
@@ -42,8 +49,7 @@ class Catalog:
             else:
                 return each
         if yanked and not uncached:
-            fix = f"An exact reference still runs: {yanked}"
-            raise NotFound(Problem(str(reference), "every version that fits is yanked", fix))
+            raise OnlyYanked(reference, yanked)
         return uncached
 
     def obtain(self, release: Release) -> tuple[Path, Files]:

@@ -43,7 +43,7 @@ def _version_taken(source: Source, index: Index, old: Release, upload: Upload) -
     patch = max(numbers[2] for numbers in used if numbers[:2] == [major, minor]) + 1
     lines += [
         f'A published version never changes. Set "version: {major}.{minor}.{patch}" in pack.yaml,',
-        f"or {used[-1][0] + 1}.0.0 if old and new scores must not be compared.",
+        f"or {used[-1][0] + 1}.0.0 if old and new scores must not be compared: `bench diff` tells.",
     ]
     return Refused(Problem(str(old), "is already published with other content", "\n".join(lines)))
 
