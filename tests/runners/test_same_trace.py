@@ -10,6 +10,7 @@ import benchpack
 from benchpack._runners import load_runner, shipped_presets
 from support.command import REFUND_DESK, ROOT, bench
 from support.model_server import ModelServer, calls
+from support.runners import PLAIN_PROGRAM, write_preset
 
 ORDER_2, REFUND = ("get_order", {"order_id": 2}), ("refund_order", {"order_id": 3})
 TOTALS = "customer,total\nnorth-shop,1290.50\nlake-cafe,300\nhill-books,19.99\n"
@@ -58,7 +59,7 @@ PLAYS = {
     ),
 }
 PRESETS = [name for name in shipped_presets() if load_runner(name).needs_model]
-OWN_AGENTS = ["python-agent", "langchain-agent", "command-agent"]
+OWN_AGENTS = ["python-agent", "langchain-agent"]
 
 
 def _decide(request):
@@ -77,6 +78,7 @@ def bundle(tmp_path_factory):
     text = pack.read_text().replace("say: No, I will keep it.", agrees)
     pack.write_text(text.replace("seconds: 60", "seconds: 600"))
     runners = [*PRESETS, *(ROOT / "examples" / name / f"{name}.yaml" for name in OWN_AGENTS)]
+    runners.append(write_preset("command", "program", folder, command=PLAIN_PROGRAM))
     options = [f"--runner={each}" for each in runners] + [f"--case={case}" for case in PLAYS]
     server = ModelServer(_decide)
     try:
@@ -105,7 +107,7 @@ def test_the_raw_loop_plays_as_planned(bundle, case):
     assert ([call["status"] for call in trace["calls"]], trace["end"]) == PLAYS[case][2:]
 
 
-@pytest.mark.parametrize("runner", [name for name in PRESETS + OWN_AGENTS if name != "raw"])
+@pytest.mark.parametrize("runner", sorted({*PRESETS, *OWN_AGENTS, "program"} - {"raw"}))
 def test_every_runner_leaves_the_raw_loops_trace(bundle, runner):
     for case in PLAYS:
         assert _trace(bundle, case, runner) == _trace(bundle, case, "raw"), case
@@ -121,3 +123,10 @@ def test_a_framework_adds_nothing_to_the_messages(bundle, runner):
 def test_every_runners_usage_is_metered(bundle):
     assert {"intent", "langchain-summarization", "deepagents", "guarded-mid"} <= set(PRESETS)
     assert all(result.output_tokens == 16 * result.steps > 0 for result in bundle.results())
+
+
+def test_the_example_on_the_official_clients_leaves_it_too(bundle, serve_model):
+    case, example = "refund-declined", ROOT / "examples" / "command-agent" / "command-agent.yaml"
+    options = {"runner": example, "model": "m", "api_base": serve_model(_decide).url, "case": case}
+    played = benchpack.run(bundle.path.parent / "pack", **options)
+    assert _trace(played, case, "command-agent") == _trace(bundle, case, "raw")

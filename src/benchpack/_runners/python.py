@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import nullcontext
+from contextlib import ExitStack
 from contextvars import copy_context
 from functools import cached_property, partial
 from importlib import import_module
@@ -77,28 +77,29 @@ class PythonAgent(Runner):
 
     async def run(self, brief: Brief, gateway: Gateway) -> str:
         values = {"brief": brief, "gateway": gateway, "task": brief.task, "system": brief.system}
-        session = self._session(brief, gateway) if self._on_langchain else None
-        if session:
-            values |= {"model": session.model(), "tools": session.tools()}
-        given = {parameter: values[name] for parameter, name in self._wanted.items()}
-        args = [value for each, value in given.items() if each.kind == each.POSITIONAL_ONLY]
-        named = {each.name: value for each, value in list(given.items())[len(args) :]}
-        try:
-            with session.untraced() if session else nullcontext():
-                made = await _call(self._function, args, named)
-        except ModelError as error:
-            raise gateway.stop("provider_error", f"a summary failed: {error}") from None
-        if hasattr(made, "compile") and hasattr(made, "add_node"):
-            made = made.compile()
-        if hasattr(made, "ainvoke"):
-            return await (session or self._session(brief, gateway)).converse(made, brief.task)
+        with ExitStack() as stack:
+            session = self._open_session(brief, gateway, stack) if self._on_langchain else None
+            if session:
+                values |= {"model": session.model(), "tools": session.tools()}
+            given = {parameter: values[name] for parameter, name in self._wanted.items()}
+            try:
+                made = await _call(self._function, given)
+            except ModelError as error:
+                raise gateway.stop("provider_error", f"a summary failed: {error}") from None
+            if hasattr(made, "compile") and hasattr(made, "add_node"):
+                made = made.compile()
+            if hasattr(made, "ainvoke"):
+                session = session or self._open_session(brief, gateway, stack)
+                return await session.converse(made, brief.task)
         return made  # type: ignore[no-any-return]  # the engine refuses what is not text
 
-    def _session(self, brief: Brief, gateway: Gateway) -> "Session":
+    def _open_session(self, brief: Brief, gateway: Gateway, stack: ExitStack) -> "Session":
         from benchpack._runners.langchain.session import Session
 
         has_system = not {"system", "brief"}.isdisjoint(self._wanted.values())
-        return Session(gateway, self.window, system="" if has_system else brief.system)
+        session = Session(gateway, self.window, system="" if has_system else brief.system)
+        stack.enter_context(session.opened())
+        return session
 
 
 def _match_parameters(function: Callable[..., Any], target: str) -> dict[inspect.Parameter, str]:
@@ -128,7 +129,9 @@ def _match_parameters(function: Callable[..., Any], target: str) -> dict[inspect
     return wanted
 
 
-async def _call(function: Callable[..., Any], args: list[Any], named: dict[str, Any]) -> Any:
+async def _call(function: Callable[..., Any], given: dict[inspect.Parameter, Any]) -> Any:
+    args = [value for each, value in given.items() if each.kind == each.POSITIONAL_ONLY]
+    named = {each.name: value for each, value in list(given.items())[len(args) :]}
     work = partial(function, *args, **named)
     made = work() if inspect.iscoroutinefunction(function) else await _in_thread(work)
     return await made if inspect.isawaitable(made) else made

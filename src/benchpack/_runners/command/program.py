@@ -33,8 +33,8 @@ async def run_program(
     input_file = scratch / "stdin"
     input_file.write_bytes(stdin.encode())
     pipe = asyncio.subprocess.PIPE
-    keeper = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-I", "-S", _KEEPER, scratch, input_file, *command),
+    start = asyncio.create_subprocess_exec(
+        *(sys.executable, "-I", "-S", _KEEPER, str(scratch), str(input_file), *command),
         stdin=pipe,
         stdout=pipe,
         stderr=pipe,
@@ -42,14 +42,24 @@ async def run_program(
         cwd=cwd,
         start_new_session=True,  # Ctrl-C is for bench, and the keeper must outlive a kill of it
     )
+    starting = asyncio.ensure_future(start)
+    try:
+        keeper = await asyncio.shield(starting)
+    except asyncio.CancelledError:
+        # Left to itself, asyncio would kill the keeper, which may have started the program.
+        if lifeline := (await starting).stdin:
+            lifeline.close()
+        raise
     assert keeper.stdin and keeper.stdout and keeper.stderr
     stderr = asyncio.create_task(_tail(keeper.stderr))
     try:
         answer = bytearray()
         while chunk := await keeper.stdout.read(_CHUNK_BYTES):
             answer += chunk
-            if len(answer) > limits.PROSE_CHARS:
-                raise ProgramFailed(f"it wrote more than {limits.PROSE_CHARS:,} bytes to stdout")
+            if len(answer) > limits.PROGRAM_OUTPUT_BYTES:
+                raise ProgramFailed(
+                    f"it wrote more than {limits.PROGRAM_OUTPUT_BYTES:,} bytes to stdout"
+                )
         tail, status = await stderr, await keeper.wait()
     finally:
         keeper.stdin.close()

@@ -39,7 +39,8 @@ class LangChain(Runner):
         from benchpack._runners.langchain.session import Session
 
         session = Session(gateway, self.window, makes_all=True)
-        return await session.converse(build(session, brief, self.summarization), brief.task)
+        with session.opened():
+            return await session.converse(build(session, brief, self.summarization), brief.task)
 
 
 class DeepAgents(Runner):
@@ -54,4 +55,5 @@ class DeepAgents(Runner):
         from benchpack._runners.langchain.session import Session
 
         session = Session(gateway, self.window, makes_all=True)
-        return await session.converse(build(session, brief), brief.task)
+        with session.opened():
+            return await session.converse(build(session, brief), brief.task)

@@ -1,9 +1,10 @@
 """One trial of a LangChain graph, with every model and tool call passing the gateway."""
 
 import asyncio
+import os
 import uuid
-from collections.abc import Coroutine, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Coroutine, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from langchain_core.exceptions import ModelError as ChainModelError
@@ -37,6 +38,8 @@ class Session:
         self._calls = RequestedCalls(gateway, makes_all=makes_all)
         self._translator = Translator()
         self._loop = asyncio.get_running_loop()
+        self._for_threads: set[asyncio.Task[Any]] = set()
+        self._closed = False
 
     def model(self, summary_model: str | None = None) -> GatewayChatModel:
         return GatewayChatModel(session=self, summary_model=summary_model, cache=False)
@@ -53,9 +56,18 @@ class Session:
             for info in self.gateway.tools
         ]
 
-    def untraced(self) -> AbstractContextManager[None]:
-        """Whatever LANGSMITH_TRACING says, a trial is sent to no outside service."""
-        return tracing_context(enabled=False)
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """Within it nothing is traced to an outside service; after it, threads reach nothing."""
+        for retired in ("LANGCHAIN_TRACING", "LANGCHAIN_HANDLER"):
+            os.environ.pop(retired, None)  # with tracing off, LangChain raises if one is set
+        try:
+            with tracing_context(enabled=False):
+                yield
+        finally:
+            self._closed = True
+            for task in self._for_threads:
+                task.cancel()
 
     async def converse(self, graph: Any, task: str) -> str:
         """Invoke the graph once for each turn of the user's."""
@@ -66,8 +78,7 @@ class Session:
         state: dict[str, Any] = {"messages": [HumanMessage(task)]}
         while True:
             try:
-                with self.untraced():
-                    state = await graph.ainvoke(state, config, **options)
+                state = await graph.ainvoke(state, config, **options)
             except SummaryFailed as error:
                 raise self.gateway.stop("provider_error", f"a summary failed: {error}") from None
             await self._calls.settle()
@@ -117,6 +128,14 @@ class Session:
         try:
             asyncio.get_running_loop()
         except RuntimeError:
-            return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+            return asyncio.run_coroutine_threadsafe(self._while_open(work), self._loop).result()
         work.close()
         raise RuntimeError("invoke() would block the event loop: await ainvoke() instead")
+
+    async def _while_open(self, work: Coroutine[Any, Any, Any]) -> Any:
+        task = asyncio.create_task(work)
+        self._for_threads.add(task)
+        task.add_done_callback(self._for_threads.discard)
+        if self._closed:
+            task.cancel()
+        return await task
