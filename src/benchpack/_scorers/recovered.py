@@ -22,6 +22,8 @@ _NO_RESULT = {"", "No results."}
 class Recovered(Scorer):
     """After each fault the agent got a real result, or it said that it could not."""
 
+    version = 2
+
     tool: Texts = Field((), description="The tool that fails; by default any.")
     fallback: Texts = Field((), description="Other tools whose result will do.")
     admits: Phrases | None = Field(
@@ -64,7 +66,7 @@ class Recovered(Scorer):
     def _mend(
         self, fault: ToolResult, results: list[ToolResult], trial: Trial
     ) -> ToolResult | None:
-        """The result that makes up for a fault. Another lookup in the same batch does not."""
+        """The result that makes up for a fault. Within a batch, order does not matter."""
         batch = {
             call.id
             for each in trial.model_calls
@@ -73,13 +75,18 @@ class Recovered(Scorer):
         }
         for call in results:
             later = call.position > fault.position
+            together = call.step == fault.step and call.call_id in batch
             if call.tool == fault.tool:
-                together = call.step == fault.step and call.call_id in batch
-                if call.args == fault.args or (later and not together):
+                # Two searches at once may seek one thing; two lookups by key seek two.
+                if call.args == fault.args or (_found_by_search(call) if together else later):
                     return call
-            elif call.tool in self.fallback and later:
+            elif call.tool in self.fallback and (later or together):
                 return call
         return None
+
+
+def _found_by_search(call: ToolResult) -> bool:
+    return "query" in (call.args or ()) and call.text != "[]"
 
 
 def _named(fault: ToolResult) -> str:
