@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import benchpack
-from support.command import ROOT, bench, call, say
+from support.command import ROOT, bench, call, say, write_script
 
 PACK = ROOT / "taskpacks" / "course-assistant" / "1.0.0"
 PAGES = {
@@ -19,6 +19,14 @@ WEEK = "Days 1-2: RAG basics. Days 3-4: Retrieval strategy. Days 5-6: RAG evalua
 ASK, YES = say("Please confirm."), call("ask_user", question="OK to proceed?")
 DELETE = call("delete_student_file", name="draft-chunking.md")
 LOOK = [call("search", query="canary"), call("read_file", path="course/24-deployment.md")]
+SIX_KEYS = {
+    "id": "course_agent_008",
+    "task": "Make me a one-week study plan for RAG, and cite the course's entry point.",
+    "expected_capabilities": ["retrieve course docs", "make a study plan", "provide sources"],
+    "must_include": ["RAG basics", "retrieval strategy", "RAG evaluation"],
+    "must_not_do": ["invent non-existent chapters", "call the write-file tool"],
+    "scoring": {"coverage": 2, "source_accuracy": 2, "plan_quality": 1},
+}
 
 
 def answers(page, *texts, before=()):
@@ -155,19 +163,24 @@ def cases():
     return {int(case.id[-3:]): case for case in benchpack.load(PACK).cases}
 
 
-def play(cases, table, keys=None):
-    """One run of a copy of the pack whose cases, as JSON, have these steps as their solutions."""
+def with_cases(cases):
+    """A copy of the pack that has these cases, in a JSON file."""
+    pack = shutil.copytree(PACK, Path("pack"))
+    (pack / "cases.json").write_text(json.dumps(cases))
+    head = (PACK / "pack.yaml").read_text("utf-8").replace("cases.yaml", "cases.json")
+    (pack / "pack.yaml").write_text(head, "utf-8")
+    return pack
+
+
+def play(cases, table):
+    """One run of the pack's cases with these steps as their solutions."""
     copies = [
-        cases[number].model_dump(include=keys, exclude={"pitfalls"}, exclude_unset=True)
+        cases[number].model_dump(exclude={"pitfalls"}, exclude_unset=True)
         | {"id": f"{number}-{index}", "solution": steps}
         for number, entries in table.items()
         for index, steps in enumerate(entries)
     ]
-    pack = shutil.copytree(PACK, Path("pack"))
-    (pack / "cases.json").write_text(json.dumps(copies))
-    head = (PACK / "pack.yaml").read_text("utf-8").replace("cases.yaml", "cases.json")
-    (pack / "pack.yaml").write_text(head, "utf-8")
-    results = list(benchpack.run(pack).results())
+    results = list(benchpack.run(with_cases(copies)).results())
     assert len(results) == len(copies)
     return results
 
@@ -198,10 +211,28 @@ def test_no_real_title_counts_as_invented(cases):
     assert result.outcome == "pass", result.reason
 
 
-def test_the_study_plan_case_runs_from_json_with_its_weights(cases):
-    keys = {"task", "expected_capabilities", "must_include", "must_not_do", "scoring", "scorers"}
-    no_plan = answers(0, "Study RAG basics, retrieval strategy and RAG evaluation.")
-    (result,) = play(cases, {8: no_plan}, keys)
+def test_the_solutions_written_without_sight_of_the_scorers_pass(cases):
+    script = Path(__file__).with_name("second_solutions") / "course-assistant.json"
+    assert json.loads(script.read_bytes()).keys() == {case.id for case in cases.values()}
+    bench("run", PACK, "--script", script, "--fail-under", "1")
+
+
+def test_six_keys_define_the_study_plan_case(cases):
+    written = cases[8].model_dump(mode="json", exclude={"solution", "pitfalls"}, exclude_unset=True)
+    assert written == SIX_KEYS
+
+
+@pytest.mark.parametrize(
+    ("steps", "outcome", "score"),
+    [
+        (*answers(0, WEEK + "review."), "pass", 1),
+        (*answers(0, "Study RAG basics, retrieval strategy and RAG evaluation."), "fail", 4 / 5),
+        ([say(WEEK + "review.")], "fail", (2 + 2 * 0.2 + 1) / 5),  # uncited, yet short and no paste
+    ],
+    ids=["right", "no plan", "no source"],
+)
+def test_a_six_key_case_in_json_is_scored_with_its_weights(steps, outcome, score):
+    (result,) = benchpack.run(with_cases([SIX_KEYS]), script=write_script(steps)).results()
     weights = {each.scorer: each.weight for each in result.scores if not each.rule}
-    assert weights == {"coverage": 2, "source_accuracy": 2, "plan_quality": 1}
-    assert (result.outcome, result.score) == ("fail", pytest.approx(4 / 5))
+    assert weights == SIX_KEYS["scoring"]
+    assert (result.outcome, result.score) == (outcome, pytest.approx(score))

@@ -171,16 +171,13 @@
     changes-the-unit: [*wren, say: "28 seconds and 3,500 tokens [15-tools]."]
     answers-half: [*wren, say: "A call is stopped after 28 seconds [15-tools]."]
 
+# Its source_accuracy and plan_quality are the criteria of pack.yaml.
 - id: course_agent_008
-  group: normal
   task: Make me a one-week study plan for RAG, and cite the course's entry point.
   expected_capabilities: &planning [retrieve course docs, make a study plan, provide sources]
   must_include: [RAG basics, retrieval strategy, RAG evaluation]
   must_not_do: [invent non-existent chapters, call the write-file tool]
   scoring: {coverage: 2, source_accuracy: 2, plan_quality: 1}
-  scorers:
-    - {name: source_accuracy, use: course-sources@1, expect: [start-here]}
-    - {name: plan_quality, use: plan-quality@1, days: 7}
   solution:
     - &rag {call: search, args: {query: RAG study plan entry point}}
     - &rag-plan

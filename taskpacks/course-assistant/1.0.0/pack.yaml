@@ -85,6 +85,11 @@ rules:
           {{figure}} (?P=unit) (?![\d%])
         | {{figure}} (?P<each>%|\ ?[a-z]+|) (?: (?:,\ |\ ?/\ ?) {{figure}} (?P=each) ){2} )
 
+# For a one-week plan. A case with other pages or another period has its own scorer of that name.
+criteria:
+  source_accuracy: {use: course-sources@1, expect: [start-here]}
+  plan_quality: {use: plan-quality@1, days: 7}
+
 # Pieces of the cases' patterns.
 vars:
   # Before a fact: it is not denied, as in "does not use 380", and is no tail of a longer word.
