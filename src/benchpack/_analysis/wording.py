@@ -1,6 +1,7 @@
 """How figures are put in words, alike in the terminal and in reports."""
 
 from benchpack._base.text import count
+from benchpack._base.text import dollars as dollars
 
 
 def percent(share: float | None) -> str:
@@ -20,15 +21,6 @@ def points(gap: float) -> str:
     """The size of a gap between two rates."""
     size = f"{abs(gap) * 100:.3g}"
     return f"{size} point" + ("" if size == "1" else "s")
-
-
-def dollars(amount: float | None) -> str:
-    if amount is None:
-        return "unknown"
-    if amount >= 1 or not amount:
-        return f"${amount:,.2f}"
-    digits = f"{float(f'{amount:.3g}'):.12f}".rstrip("0")
-    return f"${digits:0<4}"
 
 
 def amount(number: float | None, decimals: int = 0) -> str:

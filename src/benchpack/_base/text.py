@@ -74,6 +74,15 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
 
 
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    if amount >= 1 or not amount:
+        return f"${amount:,.2f}"
+    digits = f"{float(f'{amount:.3g}'):.12f}".rstrip("0")
+    return f"${digits:0<4}"
+
+
 def estimate_tokens(text: str) -> int:
     """A tokenizer-free estimate: four bytes of UTF-8 to the token."""
     size = len(text) if text.isascii() else len(text.encode(errors="replace"))
