@@ -1,5 +1,6 @@
 import json
 import re
+import threading
 from itertools import pairwise
 from pathlib import Path
 
@@ -115,6 +116,17 @@ def test_a_failed_summary_leaves_the_history_and_is_recorded(summary, serve_mode
     assert next(bundle.results()).outcome == "pass"
 
 
+def test_a_summariser_that_times_out_costs_only_its_summary(serve_model):
+    over = threading.Event()
+    server = serve_model(agent(looks(5), lambda _: over.wait(30) and "Too late."))
+    bundle = run(long_pack(), preset(TIGHT["summarization"]), server, request_timeout=1)
+    over.set()
+
+    assert outputs(prompts(server)[-1]) == [FOUND] * 5
+    (failed,) = (call for call in bundle.trial("long").model_calls if call.purpose == "summary")
+    assert "no reply in time" in failed.error and next(bundle.results()).outcome == "pass"
+
+
 def test_a_summary_keeps_the_users_latest_words(serve_model):
     server = serve_model(agent(["Which ones?", *looks(12)]))
     run(long_pack(user=[{"say": "Only the odd ones."}]), preset(TIGHT["summarization"]), server)
@@ -178,11 +190,8 @@ def test_a_tool_that_writes_is_recalled_and_never_run_again(serve_model):
     alone = {"use": "only_called", "tools": ["book"]}
     wrong = calls(("recall_output", {"id": 99}), ("recall_output", {"id": 1, "offset": -1}))
     server = serve_model(agent([calls(("book", {"n": 1})), follow_handle(), wrong]))
-    bundle = run(
-        long_pack(writes=True, more_tools=[book], scorers=[once, alone]),
-        "immediate-summary",
-        server,
-    )
+    pack = long_pack(writes=True, more_tools=[book], scorers=[once, alone])
+    bundle = run(pack, "immediate-summary", server)
 
     booked, recalled, *errors = bundle.trial("long").tool_calls
     preview, rest = outputs(prompts(server)[2])

@@ -41,7 +41,7 @@ class Plan:
     policy that looks only at what it must change plans a conversation in linear time.
     """
 
-    def __init__(self, window: int, fixed: int, *, keeps_task: bool = True) -> None:
+    def __init__(self, window: int, fixed: int, *, reference: bool = False) -> None:
         self.window = window
         self.fixed = fixed  # the system prompt and the tools
         self.tokens = fixed
@@ -58,7 +58,9 @@ class Plan:
         self.changed: list[int] = []  # messages that look different since the last request
         self.wanted: int | None = None  # where the summary that was asked for ends
         self.set_up = False
-        self._keeps_task = keeps_task
+        # By the simulator's reference rules the task is not kept, and a summary alone may be
+        # summarised again.
+        self._reference = reference
         self._results: list[list[int]] = [[] for _ in Form]
         self._requests = self._failures = self._next_summary = 0
 
@@ -110,7 +112,8 @@ class Plan:
         stop = min(stop, len(self.entries) - 1)
         while stop > self.start and self.entries[stop].kind == "result":
             stop -= 1
-        if stop <= self.start or self._requests < self._next_summary:
+        earliest = self.start if self._reference else self.start + 1
+        if stop < earliest or self._requests < self._next_summary:
             return False
         span = self.span(stop)
         if forecast_summary(span) >= span:
@@ -125,7 +128,7 @@ class Plan:
         return self.summary + pinned + self.total(self.start, stop)
 
     def pins(self, stop: int) -> list[int]:
-        wanted = {0, self.turns[-1]} if self._keeps_task else {self.turns[-1]}
+        wanted = {self.turns[-1]} if self._reference else {0, self.turns[-1]}
         return sorted(index for index in wanted if index < stop)
 
     def add(self, entry: Entry) -> None:

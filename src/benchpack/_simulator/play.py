@@ -16,7 +16,7 @@ class Player:
     def __init__(self, talk: Conversation, policy: ContextPolicy, window: int, bill: Bill) -> None:
         self.talk, self.policy, self.bill = talk, policy, bill
         self.coarse = bill.rules.reference and isinstance(policy, Snapshot)
-        self.plan = Plan(window, talk.fixed_tokens, keeps_task=not self.coarse)
+        self.plan = Plan(window, talk.fixed_tokens, reference=self.coarse)
         self.pressure = policy.pressure_point(window) if isinstance(policy, Snapshot) else None
         self.results: list[list[int]] = []  # by turn
         self.summaries = iter(talk.summaries)

@@ -1,15 +1,15 @@
 """A study as a Markdown, CSV or HTML file."""
 
-import csv
-import io
 import re
 from collections.abc import Callable
 from dataclasses import astuple, fields
 from pathlib import Path
 
+from benchpack._base.csv_output import csv_text
 from benchpack._base.errors import bad_input
 from benchpack._base.files import write_atomic
 from benchpack._base.text import one_line, printable
+from benchpack._simulator.html_report import html_report
 from benchpack._simulator.matrix import Row
 from benchpack._simulator.sections import sections
 from benchpack._simulator.study import Study
@@ -17,7 +17,7 @@ from benchpack._simulator.study import Study
 
 def report_writer(path: Path) -> Callable[[Study], None]:
     """Refuses a path that it could not write, before any work is done."""
-    render = {".md": _markdown, ".csv": _csv}.get(path.suffix.lower())
+    render = {".md": _markdown, ".csv": _csv, ".html": html_report}.get(path.suffix.lower())
     if render is None or path.is_dir():
         raise bad_input(path, "is not a report's name", "End it with .md, .csv or .html.")
     return lambda study: write_atomic(path, render(study))
@@ -38,12 +38,5 @@ def _plain(text: str) -> str:
 
 
 def _csv(study: Study) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*(field.name for field in fields(Row)), "simulated"])
-    writer.writerows([*map(_inert, astuple(row)), True] for row in study.rows)
-    return text.getvalue()
-
-
-def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+    header = [*(field.name for field in fields(Row)), "simulated"]
+    return csv_text(header, ([*astuple(row), True] for row in study.rows))

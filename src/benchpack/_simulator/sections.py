@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from benchpack._base.text import dollars
 from benchpack._simulator.matrix import Row
 from benchpack._simulator.study import Study
 from benchpack._simulator.tune import MORE_READS, Options, Tuning
@@ -13,13 +14,7 @@ class Section:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
-
-
-def dollars(amount: float | None) -> str:
-    if amount is None:
-        return "unknown"
-    places = 2 if amount >= 1 or not amount else 4 if amount >= 0.001 else 6
-    return f"${amount:,.{places}f}"
+    names: int = 1  # the leading columns that hold no figures
 
 
 def policy_label(row: Row) -> str:
@@ -36,7 +31,7 @@ def _change(before: float | None, after: float | None) -> str:
     return f"{after / before - 1:+z.1%}" if before and after is not None else "-"
 
 
-def _options(options: Options) -> str:
+def options_label(options: Options) -> str:
     return ", ".join(f"{key}: {value:g}" for key, value in options.items()) or "as it was"
 
 
@@ -73,7 +68,7 @@ def sections(study: Study) -> list[Section]:
 
     def section(title: str, columns: _Columns, rows: Sequence[Row]) -> Section:
         cells = [[show(row) for show in columns.values()] for row in rows]
-        return Section(title, list(columns), cells)
+        return Section(title, list(columns), cells, len(names))
 
     totals = names | _WORK | (_AGAINST_RECORDED if recorded else _READS) | {"cost": _cost}
     found = [section("Simulated cost", totals, study.rows)]
@@ -86,10 +81,10 @@ def _tuning(tuning: Tuning) -> list[Section]:
     points = {repr(each.options): each for each in [*tuning.frontier, tuning.best, tuning.start]}
     frontier = [
         [
+            options_label(point.options),
+            "chosen" if point == tuning.best else "start" if point == tuning.start else "",
             dollars(point.cost_usd),
             f"{point.recovery_reads:,.1f}",
-            "chosen" if point == tuning.best else "start" if point == tuning.start else "",
-            _options(point.options),
         ]
         for point in sorted(points.values(), key=lambda point: point.cost_usd)
     ]
@@ -112,6 +107,6 @@ def _tuning(tuning: Tuning) -> list[Section]:
     )
     header = ["workload", "role", "cost", "tuned", "change", "recovery reads", "tuned", "change"]
     return [
-        Section(title, ["cost", "recovery reads", "", "options"], frontier),
-        Section("The chosen policy on each workload", header, checks),
+        Section(title, ["options", "", "cost", "recovery reads"], frontier, 2),
+        Section("The chosen policy on each workload", header, checks, 2),
     ]

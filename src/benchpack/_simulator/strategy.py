@@ -54,5 +54,5 @@ def load_strategy(reference: str) -> tuple[Runner, Strategy]:
         raise bad_input("--policy", f'unknown policy "{reference}"', fix) from None
     if strategy := strategy_of(runner):
         return runner, strategy
-    cause = f'"{reference}" is a runner of the kind {runner.kind}, which has no context policy to simulate'
+    cause = f'"{reference}" is of the kind {runner.kind}, which has no context policy to simulate'
     raise bad_input("--policy", cause, f"Use a preset like one of: {', '.join(USUAL_POLICIES)}.")

@@ -57,7 +57,7 @@ def tune_policy(
 ) -> Study:
     """A lone workload has nothing to hold out, so the other built-in ones stand in."""
     others = [name for name in BUILT_IN if len(work) == 1 and name != work[0].name]
-    spare = [built_in(name, seed=seed) for name in others]
+    spare = [built_in(name, min(DEFAULT_TURNS, len(work[0].turns)), seed) for name in others]
     tuning = tune([*work, *spare], strategy, profile, rules)
     both = [strategy, with_options(strategy, tuning.best.options)]
     notes = [*assumptions.of_workloads([*work, *spare]), *assumptions.of_rules(rules, both)]
