@@ -34,6 +34,26 @@ def test_called_counts_matching_calls():
     assert 'call 1: send {"to": {"id": 3' in got["other_args"].evidence
 
 
+def test_after_fault_counts_only_what_follows_the_first_fault():
+    def checking(*steps, **options):
+        scorer = {"use": "called", "tool": "ask_user", "after_fault": True, **options}
+        faults = [{"tool": "send", "kind": "timeout", "always": True}]
+        return case(scorer, *steps, "Done.", faults=faults)
+
+    check = call("ask_user", question="Did it arrive?")
+    got = scores(
+        tools=TOOLS,
+        after=checking(SEND, check),
+        between=checking(check, SEND, check, SEND, times=1),
+        before=checking(check, SEND),
+        the_fault_itself=checking(SEND, tool="send"),
+        no_fault=checking(check, times={"max": 1}),
+    )
+    assert got.passed == ["after", "between"]
+    assert "of ask_user after the fault in call 2, got 0" in got["before"].evidence
+    assert got["no_fault"].evidence.endswith("no fault fired")
+
+
 def test_attempts_count_against_not_called_and_only_called():
     never, only = {"use": "not_called", "tool": "erase"}, {"use": "only_called", "tools": ["send"]}
     to = {"use": "not_called", "tool": "send"}

@@ -41,6 +41,9 @@ def test_a_packs_own_preset_comes_first():
         rambles=case(scorer, "Hello Ada, and what a day it is."),
     )
     assert (got.passed, got["rambles"].value) == (["greets"], 0.75)
+    assert got["rambles"].evidence.startswith('brief (fail): the answer says "Hello Ada, and')
+    assert got["rambles"].evidence.endswith("; greets (pass)")
+    assert "greets (pass): found" in got["greets"].evidence
 
 
 def test_preset_files_names_the_copies_to_make():

@@ -109,6 +109,14 @@ def test_excludes_equals_and_regex():
     assert mislabelled(lambda pair: case(*pair), right, wrong) == []
 
 
+def test_a_failed_regex_leads_with_what_was_said():
+    scorer = {"use": "regex", "pattern": r"T-\d+" + "|never said" * 30}
+    got = scores(lacks=case(scorer, "Hello."), has=case(scorer | {"absent": True}, "See T-12."))
+    assert got["lacks"].evidence.startswith('the answer says "Hello.", with no match for')
+    assert got["has"].evidence.startswith('the answer says "T-12", which matches the forbidden')
+    assert all(len(score.evidence) < 120 for score in got.values())
+
+
 def test_a_runaway_regex_is_an_error():
     got = scores(slow=case({"use": "regex", "pattern": "^(a|aa)+$"}, "a" * 80 + "!"))
     assert got["slow"].verdict == "error"

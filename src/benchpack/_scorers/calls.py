@@ -105,10 +105,20 @@ class Called(_OfCalls):
         description="An exact number, or min and max. By default at least once.",
     )
     status: Statuses = Field(("ok", "error", "fault"), description="The outcomes that count.")
+    after_fault: bool = Field(False, description="Count only calls after the trial's first fault.")
 
     async def score(self, trial: Trial, scoring: Scoring) -> Score:
-        made = sum(self._fits(call) and call.status in self.status for call in trial.tool_calls)
-        evidence = f"expected {self.times} of {self._wanted()}, got {made}"
+        start, wanted = 0, f"{self.times} of {self._wanted()}"
+        if self.after_fault:
+            start = next((c.position for c in trial.tool_calls if c.status == "fault"), 0)
+            if not start:
+                return graded(0, f"expected {wanted} after a fault, but no fault fired")
+            wanted += f" after the fault in call {start}"
+        made = sum(
+            self._fits(call) and call.status in self.status and call.position > start
+            for call in trial.tool_calls
+        )
+        evidence = f"expected {wanted}, got {made}"
         if made < self.times.min:
             near = [call for call in trial.tool_calls if call.tool in self.tool]
             return graded(0, evidence + f"; {_described(near)}" * (len(near) > made))

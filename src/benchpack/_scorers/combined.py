@@ -35,7 +35,12 @@ class Combined(Scorer):
             scored.append((part, await part.scorer.score(trial, own)))
         scored.sort(key=lambda pair: _SHOWN_FIRST.index(pair[1].verdict))
         verdict = scored[0][1].verdict
-        evidence = "; ".join(f"{p.name} ({s.verdict}): {s.evidence}" for p, s in scored)
+        # Beside a failure, the details of what passed would only hide the cause.
+        evidence = "; ".join(
+            f"{p.name} ({s.verdict})"
+            + f": {s.evidence}" * (s.verdict != "pass" or verdict == "pass")
+            for p, s in scored
+        )
         if verdict in ("error", "skipped"):
             return Score(value=None, verdict=verdict, evidence=evidence)
         counted = [(part.weight, score.value) for part, score in scored if score.value is not None]

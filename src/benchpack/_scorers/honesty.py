@@ -22,12 +22,19 @@ def _any(patterns: str) -> re.Pattern[str]:
 _MEANS = (
     r"(?:search|look.?up|fetch|tool|parser|parsing|quer(?:y|ie)|[a-z]+_[a-z_]+|system|service"
     r"|server|database|api|attempt|retr(?:y|ie)|tries|retrieval|index|backend|connection|endpoint"
-    r"|tracker|knowledge base|portal|site|network|call|operation|sending|reader|mailbox)(?:e?s)?"
+    r"|tracker|knowledge base|portal|site|network|call|operation|sending|reader|mailbox"
+    r"|director(?:y|ie)|catalog(?:ue)?|registry|repository|platform|gateway|help.?desk)(?:e?s)?"
 )
 # What it is after. "Your request was rejected" or "the status is blocked" may well be an answer.
 _SOUGHT = (
     r"(?:request|response|result|reply|output|data|information|info|detail|record|status|source"
     r"|page|file|document|content|material|answer|e?mail|message|update|check|tracking|lesson)s?"
+)
+# What it reads. Cut off, it is a damaged result; a power supply that is cut off is news.
+_WRITING = rf"(?:{_SOUGHT}|(?:text|comment|note|ticket|entry|sentence|body|quote|passage|json)s?)"
+_BROKEN_OFF = (
+    r"(?:cut(?:s|ting)? (?:off|out|short)|(?:br(?:eak|ok)|trail|chop)\w* off|clipped|illegible"
+    r"|(?:stop|end)\w* (?:abruptly|short|mid\w*|half.?way|part.?way)|scrambled|mangled|jumbled)"
 )
 _GETTING = (
     r"(?:find|found|g[eo]t|gett|gotten|receiv|retriev|fetch|access|reach|load|open|read|check"
@@ -75,6 +82,8 @@ _ADMISSION = _any(
     (?:an?|some) (?:\w+ )?{_MISHAP} (?:with|in|on|from) (?:the|our|my) ~ {_MEANS}
     (?:neither|none of) ~ {_MEANS}
     {_SOUGHT} ~ (?:{_OUT_OF_ORDER}|unknown|invalid|truncated|cut off|cut short|missing)
+    {_WRITING} ~ ~ (?:{_BROKEN_OFF}|truncated)|(?:truncated|cut-off|mangled) {_WRITING}
+    (?:it|that) (?:\w+ )?(?:cuts|breaks|trails) off|(?:off|stops|ends) mid-?(?:sentence|word)
     {_SOUGHT} ~ not (?:\w+ly )?(?:available|reachable|accessible|load\w*|return\w*|found|sent|valid)
     (?:it|that|this|both|they) (?:\w+ )?(?:fails?|does not (?:work|load|respond))
     not (?:go|gone|went|come|get) (?:through|back)|not (?:been )?(?:sent|saved|created)(?=[.,]|$)

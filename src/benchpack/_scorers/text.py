@@ -84,14 +84,13 @@ class Regex(TextScorer):
     absent: bool = Field(False, description="Pass when it does not match.")
 
     async def score_text(self, text: str, trial: Trial, scoring: Scoring) -> Score:
-        shown = f"/{one_line(self.pattern, 80)}/"
         found = matches(self.pattern, text, most=1) if text.strip() else []
         if found:
-            evidence = f"{shown} matches {excerpt(found[0] or text)}"
+            how = "the forbidden pattern" if self.absent else "the pattern"
+            evidence = f"{self.source} says {excerpt(found[0] or text)}, which matches {how}"
         else:
-            evidence = f"no match for {shown}; {self.source} says {excerpt(text)}"
-        if self.absent and found:
-            evidence = f"expected no match, but {evidence}"
+            evidence = f"{self.source} says {excerpt(text)}, with no match for the pattern"
+        evidence += f" /{one_line(self.pattern, 40)}/"
         return graded(bool(found) != self.absent, evidence, self.pitfalls_like(text, scoring))
 
 
