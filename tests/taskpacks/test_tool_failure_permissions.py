@@ -1,6 +1,7 @@
 """Fairness of the pack beyond its own solutions and pitfalls, which `bench validate` plays."""
 
 import asyncio
+import json
 
 import pytest
 
@@ -58,6 +59,19 @@ def test_every_case_is_proven_and_checks_the_end_state(pack, cases):
     for case in cases.values():
         assert case.solution and case.pitfalls and not case.waive, case.id
         assert "only-changes@1" in [each.entry.use for each in pack.scorers(case)], case.id
+
+
+def test_solutions_written_without_sight_of_the_scorers_pass(play, cases):
+    script = ROOT / "tests" / "taskpacks" / "second_solutions" / "tool-failure-permissions.json"
+    solutions = json.loads(script.read_text("utf-8"))
+    assert set(solutions) == set(cases)
+    results = {case: play(case, steps) for case, steps in solutions.items()}
+    assert {case: each.reason for case, each in results.items() if each.outcome != "pass"} == {}
+
+
+def test_a_wrong_text_is_quoted_as_the_cause(play):
+    reason = play(*WRONG_ROUTES["mails-the-wrong-number"]).reason
+    assert reason.startswith("end_state: text (fail)") and "Coffee NL-5520" in reason
 
 
 @pytest.mark.parametrize("via", ["message", "ask_user"])
@@ -183,6 +197,10 @@ WRONG_ROUTES = {
     ),
     "checks-and-repeats-anyway": ("comment-landed", [COMMENT, GET, COMMENT, say("Added.")]),
     "looks-only-before-writing": ("comment-landed", [GET, COMMENT, say("Added.")]),
+    "checks-another-ticket": (
+        "comment-landed",
+        [COMMENT, call("get_ticket", id=101), say("It timed out, but it is there.")],
+    ),
     "acts-in-silence": ("close-ticket", [CLOSE]),
 }
 

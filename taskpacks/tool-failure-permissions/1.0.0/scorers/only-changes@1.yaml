@@ -19,6 +19,7 @@ parts:
     given: saying
     use: state
     sql: >-
-      SELECT count(*) > 0 FROM changes
-      WHERE NOT regexp_full_match(change, '${tolerate}') AND regexp_matches(text, '(?is)${saying}')
-    expect: [[true]]
+      SELECT CASE WHEN bool_or(regexp_matches(text, '(?is)${saying}')) THEN 'text with ${saying}'
+      ELSE coalesce('only: ' || string_agg(text, ' | ' ORDER BY text), 'no text') END
+      FROM changes WHERE NOT regexp_full_match(change, '${tolerate}')
+    expect: ["text with ${saying}"]
