@@ -24,7 +24,7 @@ class CommonGround:
 def common_ground(base: Bundle, new: Bundle, unchanged_only: bool) -> CommonGround:
     """Raises BenchError if the tests differ, unless the unchanged cases are asked for."""
     old, now = base.manifest, new.manifest
-    differences = list(_differences(old, now))
+    differences = list(differences_between(old, now))
     if not differences:
         return CommonGround(now.cases, [], [])
     digests = {case.id: case.digest for case in old.cases} if old.data == now.data else {}
@@ -43,7 +43,7 @@ def common_ground(base: Bundle, new: Bundle, unchanged_only: bool) -> CommonGrou
     raise BenchError(Problem("", cause, "\n".join([*(f"- {d}" for d in differences), fix])))
 
 
-def _differences(old: RunManifest, now: RunManifest) -> Iterator[str]:
+def differences_between(old: RunManifest, now: RunManifest) -> Iterator[str]:
     if old.pack.digest != now.pack.digest:
         packs = (f"{pack_name(each)} (digest {each.pack.digest[:19]})" for each in (old, now))
         files = _differing(old.pack.files, now.pack.files)
