@@ -1,9 +1,10 @@
 """bench run, resume and rescore."""
 
 import signal
+import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -180,7 +181,8 @@ def _interruptible(bundle: object) -> Iterator[Progress]:
         }
     began = False
     try:
-        with output.progress_bars() as bars:
+        # What a user's agent or tool prints must not mix with the command's own output.
+        with output.progress_bars() as bars, redirect_stdout(sys.stderr):
 
             def progress(label: str, done: int, total: int | None) -> None:
                 nonlocal began
