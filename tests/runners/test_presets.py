@@ -78,7 +78,7 @@ def test_a_missing_extra_prints_its_install_command(kind, module, extra, monkeyp
 
 def test_flaky_is_seeded_and_labelled_simulated():
     def outcomes(seed, out):
-        options = ("--case", "lookup-times-out", "--repeats", 8, "--seed", seed, "--out", out)
+        options = ("--case", "lookup-times-out", "--repeats", 20, "--seed", seed, "--out", out)
         done = bench("run", REFUND_DESK, "--runner", "flaky", *options)
         assert "simulated" in done.out
         bundle = benchpack.open_bundle(out)
@@ -88,7 +88,7 @@ def test_flaky_is_seeded_and_labelled_simulated():
 
     first = outcomes(1, "a")
     assert first == outcomes(1, "b") != outcomes(2, "c")
-    assert 0 < first.count("fail") < 6
+    assert 0 < first.count("fail") < 14
 
 
 def test_an_installed_plugin_adds_a_runner_a_tool_a_scorer_and_a_policy(serve_model):

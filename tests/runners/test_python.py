@@ -51,6 +51,14 @@ def test_a_broken_agent_costs_its_trial_only(source, stop, reason):
     assert (result.outcome, result.stop_reason) == ("fail", stop) and reason in result.reason
 
 
+def test_what_an_agent_prints_stays_out_of_the_json():
+    Path("agent.py").write_text("print('imported')\nasync def agent(task): print('thinking')")
+    done = bench(
+        "run", lookup_pack(), "--runner", write_preset("python", target="agent:agent"), "--json"
+    )
+    assert "thinking" in done.err and Path(done.json["bundle"]).is_dir()
+
+
 def test_a_summary_that_the_provider_refuses_is_not_the_agents_crash(serve_model):
     source = "async def agent(b, g): await g.complete(b.messages(), purpose='summary')"
     Path("agent.py").write_text(source)
