@@ -17,6 +17,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from statistics import fmean, median
@@ -53,7 +54,7 @@ def write_bundles(cases, repeats):
     seed = benchpack.run(Path("pack"), out="seed")
     manifest, key = seed.manifest, next(planned_trials(seed.manifest))
     template = list(rows_of("", key, next(seed.results()), [list(seed.trial("seed").events)]))
-    manifest.cases = [manifest.cases[0].model_copy(update={"id": f"c{n}"}) for n in range(cases)]
+    manifest.cases = [replace(manifest.cases[0], id=f"c{n}") for n in range(cases)]
     manifest.settings.repeats = repeats
     manifest.arms[0].simulated = False  # so that its calls are added up, as a model's are
     chance = random.Random(0)

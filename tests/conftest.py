@@ -1,9 +1,11 @@
+import asyncio
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchpack._sql import SqlPool
 from support.model_server import ModelServer
 
 settings.register_profile(
@@ -40,6 +42,20 @@ def shared_data():
     if not _SHARED_DATA or not _SHARED_DATA.is_dir():
         pytest.skip("BENCH_TEST_DATA does not name the folder of public test data")
     return _SHARED_DATA
+
+
+@pytest.fixture(scope="module")
+def wait():
+    with asyncio.Runner() as runner:
+        yield runner.run
+
+
+@pytest.fixture(scope="module")
+def pool(wait):
+    """One worker, so that sessions share it."""
+    pool = SqlPool(max_workers=1)
+    yield pool
+    wait(pool.close())
 
 
 @pytest.fixture

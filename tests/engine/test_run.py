@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import shutil
 from pathlib import Path
 
 import duckdb
@@ -36,6 +37,13 @@ def test_the_bundle_has_its_parts_and_its_tables_can_be_rebuilt():
         (bundle.path / f"{name}.parquet").unlink()
     reopened = benchpack.open_bundle("latest")
     assert {name: reopened.table(name) for name in tables} == tables
+
+
+def test_a_missing_table_does_not_cost_the_others():
+    bundle = benchpack.run(lookup_pack(), runner="idle")
+    shutil.rmtree(bundle.path / "trials")
+    (bundle.path / "tool_calls.parquet").unlink()
+    assert column(benchpack.open_bundle(bundle.path), "trials", "outcome") == ["fail"]
 
 
 def test_choosing_cases():

@@ -1,4 +1,3 @@
-import asyncio
 import hashlib
 from pathlib import Path
 
@@ -7,20 +6,6 @@ import pytest
 from benchpack._base.progress import no_progress
 from benchpack._inputs import stage
 from benchpack._spec.pack import DataItem
-from benchpack._sql import SqlPool
-
-
-@pytest.fixture(scope="module")
-def wait():
-    with asyncio.Runner() as runner:
-        yield runner.run
-
-
-@pytest.fixture(scope="module")
-def pool(wait):
-    pool = SqlPool(max_workers=1)
-    yield pool
-    wait(pool.close())
 
 
 @pytest.fixture(autouse=True)

@@ -1,22 +1,4 @@
-import asyncio
-
 import pytest
-
-from benchpack._sql import SqlPool
-
-
-@pytest.fixture(scope="module")
-def wait():
-    with asyncio.Runner() as runner:
-        yield runner.run
-
-
-@pytest.fixture(scope="module")
-def pool(wait):
-    """One worker, so that sessions share it."""
-    pool = SqlPool(max_workers=1)
-    yield pool
-    wait(pool.close())
 
 
 @pytest.fixture

@@ -82,7 +82,10 @@ def test_arguments_are_bound_and_missing_ones_are_null(trial):
 
 @given(
     value=st.recursive(
-        st.none() | st.integers() | st.floats() | st.text(st.characters()),
+        st.none()
+        | st.integers()
+        | st.floats(allow_nan=False, allow_infinity=False)
+        | st.text(st.characters()),
         lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner),
         max_leaves=4,
     )

@@ -75,10 +75,12 @@ class Bundle:
 
     @cached_property
     def _tables_folder(self) -> Path:
-        if all(_is_parquet(self.path / f"{name}.parquet") for name in TABLES):
+        lacking = [name for name in TABLES if not _is_parquet(self.path / f"{name}.parquet")]
+        if not lacking:
             return self.path
         with suppress(BenchError, OSError), locked(self.path):
-            rebuild_tables(self)
+            # The sound ones stay: they may be all that is left of a bundle sent without trials/.
+            write_tables(self.path, _rows(self), lacking)
             return self.path
         return self.use_scratch_tables()  # still running, or read-only
 

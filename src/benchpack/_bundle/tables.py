@@ -73,11 +73,14 @@ def rows_of(
                 yield "tool_calls", {**where, **vars(event), "args": args}
 
 
-def write_tables(folder: Path, rows: Iterable[tuple[TableName, Row]]) -> None:
+def write_tables(
+    folder: Path, rows: Iterable[tuple[TableName, Row]], names: Iterable[TableName] = TABLES
+) -> None:
     with ExitStack() as stack:
-        tables = {name: _Table(stack, folder / f"{name}.parquet", name) for name in TABLES}
+        tables = {name: _Table(stack, folder / f"{name}.parquet", name) for name in names}
         for name, row in rows:
-            tables[name].add(row)
+            if name in tables:
+                tables[name].add(row)
         for table in tables.values():
             table.flush()
 

@@ -72,7 +72,8 @@ class ModelDesk:
             answered = await provider.complete(request, self._clock, tries)
         except ModelError as error:
             self.waiting_since = None
-            return {"error": (_OVERFLOW if error.kind == "overflow" else "") + str(error)}
+            text = (_OVERFLOW if error.kind == "overflow" else "") + str(error)
+            return {"error": text, "retries": error.retries}
         self.waiting_since = None
         return {
             "reply": answered.reply.message,

@@ -90,6 +90,7 @@ class Provider:
                 failures += error.kind != "rate_limit"
                 self._judge_outage(error, started, exhausted=failures >= tries)
                 if error.kind in ("overflow", "rejected") or failures >= tries:
+                    error.retries = retries
                     raise
                 with clock.paused():
                     await self._control.sleep(self._wait_after(error, retries))

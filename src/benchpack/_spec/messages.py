@@ -68,6 +68,7 @@ class ModelError(Exception):
         super().__init__(text)
         self.kind = kind
         self.retry_after = retry_after
+        self.retries = 0  # tries before this one
 
 
 class Model(Protocol):

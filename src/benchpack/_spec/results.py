@@ -1,5 +1,6 @@
 """A trial's result.json and a bundle's run.json."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import Field, JsonValue
@@ -116,11 +117,14 @@ class PackIdentity(Stored):
     files: dict[str, str] = Field({}, description="The SHA-256 of each of its files.")
 
 
-class PlannedCase(Stored):
+@dataclass(frozen=True, slots=True, kw_only=True)  # a tenth of a model's size, and there are many
+class PlannedCase:
+    """`digest` covers all that shapes the case's task, tools and scoring."""
+
     id: str
     group: str
     capabilities: tuple[str, ...] = ()
-    digest: str = Field(description="Of all that shapes the case's task, tools and scoring.")
+    digest: str
 
 
 class Settings(Stored):
