@@ -1,11 +1,8 @@
 """A user's own agent in Python: a function on the gateway, or a factory of LangChain graphs."""
 
-import asyncio
 import inspect
 import sys
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import ExitStack
 from contextvars import copy_context
 from functools import cached_property, partial
@@ -17,6 +14,7 @@ from pydantic import Field
 
 from benchpack._base.errors import BenchError, bad_input
 from benchpack._base.plugins import load_target, require_extra
+from benchpack._base.threads import in_daemon_thread
 from benchpack._gateway import Brief, Gateway
 from benchpack._runners.base import Runner
 from benchpack._spec.base import Text
@@ -133,22 +131,7 @@ async def _call(function: Callable[..., Any], given: dict[inspect.Parameter, Any
     args = [value for each, value in given.items() if each.kind == each.POSITIONAL_ONLY]
     named = {each.name: value for each, value in list(given.items())[len(args) :]}
     work = partial(function, *args, **named)
-    made = work() if inspect.iscoroutinefunction(function) else await _in_thread(work)
+    if inspect.iscoroutinefunction(function):
+        return await work()
+    made = await in_daemon_thread(partial(copy_context().run, work))  # tracing stays off there
     return await made if inspect.isawaitable(made) else made
-
-
-async def _in_thread(work: Callable[[], Any]) -> Any:
-    """In a daemon thread, so that a function that hangs holds up neither other trials nor exit."""
-    future: Future[Any] = Future()
-    future.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            # A future cannot carry these two into the trial that awaits it.
-            unfit = isinstance(error, StopIteration) or not isinstance(error, Exception)
-            future.set_exception(RuntimeError(repr(error)) if unfit else error)
-
-    threading.Thread(target=copy_context().run, args=(run,), daemon=True).start()
-    return await asyncio.wrap_future(future)
