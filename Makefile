@@ -34,4 +34,6 @@ $(BIN)/python:
 
 .venv/.has-extras: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) ".[langchain,mcp,dask,test,lint]"
+# Exports are checked against Harbor's models, which need only pydantic and also run on 3.11.
+	$(BIN)/python -m pip install --quiet --no-compile --no-deps --ignore-requires-python harbor==0.26.0
 	touch $@ .venv/.has-benchpack
