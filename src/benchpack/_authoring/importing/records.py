@@ -1,0 +1,138 @@
+"""Any file of cases as rows of named values."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from benchpack._authoring.importing.notes import Notes
+from benchpack._authoring.importing.workbook import read_sheet
+from benchpack._base import limits
+from benchpack._base.errors import bad_input
+from benchpack._base.tables import Table, parse_table
+from benchpack._base.text import fold_name, read_text
+from benchpack._packs.case_files import read_cases
+from benchpack._spec.document import Document, raise_problems, read_document
+
+# Objects whose keys are columns: promptfoo's variables, and LangSmith's inputs and outputs.
+_NESTED = {"vars": "", "inputs": "inputs.", "outputs": "outputs."}
+_LISTS_OF_CASES = ("cases", "tests", "test_cases", "examples", "questions", "data", "rows", "items")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    place: str
+    values: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Source:
+    columns: list[str]
+    records: list[Record]
+    delimiter: str = ","
+
+
+def read_source(path: Path, sheet: str | None, known: Collection[str], notes: Notes) -> Source:
+    """`known` are column names that help to find a table's header."""
+    ending = path.suffix.lower()
+    if ending in (".xlsx", ".xlsm"):
+        source = _from_table(read_sheet(path, sheet, known, notes), "row")
+    elif sheet is not None:
+        raise bad_input("--sheet", f"{path} is not a workbook", "Leave the option out.")
+    elif ending in (".csv", ".tsv", ".tab", ".txt"):
+        text = read_text(path, limits.TABLE_BYTES)
+        source = _from_table(parse_table(text, str(path), known), "line")
+    elif ending in (".jsonl", ".ndjson"):
+        source = _from_objects(_lines(path))
+    elif ending in (".json", ".yaml", ".yml"):
+        source = _from_objects(_items(read_document(path)))
+    else:
+        fix = "Give a file that ends in .csv, .tsv, .json, .jsonl, .yaml or .xlsx."
+        raise bad_input(path, "cases cannot be imported from this kind of file", fix)
+    if not source.records:
+        raise bad_input(path, "has no cases", "It needs named columns, and a row for each case.")
+    if len(source.records) > limits.CASES:
+        raise bad_input(path, f"has more than {limits.CASES:,} rows", "Split it.")
+    return source
+
+
+def text_of(value: Any) -> str:
+    """A value as it reads in a task. A number keeps its spelling."""
+    if isinstance(value, list) and value and all(map(_is_message, value)):
+        return "\n\n".join(message["content"] for message in value).strip()
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    return "" if value is None else str(value).strip()
+
+
+def _is_message(value: Any) -> bool:
+    return isinstance(value, dict) and "role" in value and isinstance(value.get("content"), str)
+
+
+def _from_table(table: Table, unit: str) -> Source:
+    columns = [name or f"unnamed {number}" for number, name in enumerate(table.header, 1)]
+    records = [
+        Record(f"{unit} {row.line}", dict(zip(columns, map(str.strip, row.cells), strict=True)))
+        for row in table.rows
+    ]
+    return Source(columns, records, table.delimiter)
+
+
+def _lines(path: Path) -> Iterator[tuple[str, str, Any]]:
+    unreadable = Document("", None)
+    for document, _, item in read_cases(path, unreadable.problems):
+        yield document.name, f"line {document.name.split(':')[-2]}", item
+    raise_problems(unreadable)
+
+
+def _items(document: Document) -> Iterator[tuple[str, str, Any]]:
+    raise_problems(document)
+    data = document.data
+    for number, item in enumerate(_unwrap(data, document.name) if data else [], 1):
+        yield f"{document.name}, item {number}", f"item {number}", item
+
+
+def _unwrap(data: Any, name: str) -> list[Any]:
+    if not isinstance(data, dict):
+        return data if isinstance(data, list) else [data]
+    lists = [k for k, v in data.items() if v and isinstance(v, list) and isinstance(v[0], dict)]
+    lists = [key for key in lists if not _is_message(data[key][0]) and key != "assert"]
+    if len(lists) > 1 and len(usual := [k for k in lists if fold_name(k) in _LISTS_OF_CASES]) == 1:
+        lists = usual
+    if len(lists) > 1:
+        cause = f"holds several lists of cases: {', '.join(lists)}"
+        raise bad_input(name, cause, "Save the one to import in a file of its own.")
+    if lists:
+        return list(data[lists[0]])
+    values = list(data.values())
+    if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+        return [dict(zip(data, row, strict=True)) for row in zip(*values, strict=True)]
+    if all(isinstance(value, dict) for value in values) and not data.keys() & _NESTED.keys():
+        return [{"id": key, **value} for key, value in data.items()]
+    return [data]
+
+
+def _from_objects(items: Iterable[tuple[str, str, Any]]) -> Source:
+    spellings: dict[str, str] = {}  # so that "Question" and "question" are one column
+    records = []
+    for where, place, item in items:
+        if not isinstance(item, dict):
+            fix = 'Write each case like {"question": "...", "answer": "..."}.'
+            raise bad_input(where, "is not an object", fix)
+        values: dict[str, Any] = {}
+        for key, value in _flattened(item):
+            column = spellings.setdefault(fold_name(key), key)
+            if column in values:
+                raise bad_input(where, f'has both "{column}" and "{key}"', "Rename one.")
+            values[column] = value
+        records.append(Record(place, values))
+    return Source(list(spellings.values()), records)
+
+
+def _flattened(item: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in item.items():
+        if key in _NESTED and isinstance(value, dict):
+            yield from ((_NESTED[key] + name, inner) for name, inner in value.items())
+        else:
+            yield key, value
