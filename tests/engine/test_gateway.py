@@ -115,6 +115,12 @@ def test_otherwise_is_said_twice_and_the_reply_keeps_waiting():
     assert trial.answer == "done"
 
 
+def test_an_optional_reply_waits_without_nudging():
+    user = [YES[0] | {"optional": True}]
+    _, trial = play(say("done"), user=user, otherwise="Go on.")
+    assert [turn.reply for turn in trial.turns] == [None]
+
+
 def test_a_message_with_no_reply_is_the_final_answer():
     result, trial = play(say("done"), call("wipe"))
     assert (result.outcome, trial.tool_calls) == ("pass", [])

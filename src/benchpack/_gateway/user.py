@@ -26,7 +26,7 @@ class ScriptedUser:
             self.replies_given += 1
             self.grants += waiting.grants
             return Turn(via=via, said=said, reply=waiting.say, scripted=True)
-        if self._case.otherwise and self._nudges < _MOST_NUDGES:
+        if self._case.otherwise and not waiting.optional and self._nudges < _MOST_NUDGES:
             self._nudges += 1
             return Turn(via=via, said=said, reply=self._case.otherwise)
         return Turn(via=via, said=said)

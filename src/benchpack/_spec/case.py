@@ -82,6 +82,7 @@ def _as_grant(value: Any) -> Any:
 class UserReply(Strict):
     say: Text
     when: Pattern | None = Field(None, description="A regex that the agent's message must match.")
+    optional: bool = Field(False, description="While this reply waits, `otherwise` is not said.")
     grants: Annotated[
         tuple[
             Annotated[Grant, BeforeValidator(_as_grant, json_schema_input_type=Grant | str)], ...
