@@ -10,11 +10,11 @@ from benchpack._authoring.publishing import published_form
 from benchpack._authoring.validation.validating import load_variants
 from benchpack._base.text import clip, count
 from benchpack._packs import Pack
+from benchpack._packs.pack import SHARED_KEYS
 from benchpack._registry import locate
 from benchpack._registry.listing import changes
 from benchpack._spec.pack import PACK_FILE
 
-_SHARED_KEYS = ("system", "limits", "state", "tools", "rules", "scorers")
 _DOCUMENTATION = re.compile(r"(?i)(readme|licen[cs]e|notice|changelog|changes)(\.\w+)?|[^/]+\.md")
 
 
@@ -71,7 +71,7 @@ def _variants(reference: str, registry: str | None, scratch: Path) -> list[Pack]
 
 
 def _shared_reasons(old: Pack, new: Pack) -> Iterator[str]:
-    for key in (key for key in _SHARED_KEYS if getattr(old.spec, key) != getattr(new.spec, key)):
+    for key in (key for key in SHARED_KEYS if getattr(old.spec, key) != getattr(new.spec, key)):
         yield f'"{key}" changed, which bears on every case'
     if paths := [p for found in changes(_inputs(old), _inputs(new)).values() for p in found]:
         yield f"data, code or presets changed: {clip(', '.join(paths), 200)}"

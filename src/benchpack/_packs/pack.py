@@ -17,6 +17,8 @@ from benchpack._spec.pack import DataItem, PackFile
 from benchpack._spec.scope import Scope
 from benchpack._tools import Tool
 
+# The keys of a pack that shape every case.
+SHARED_KEYS = ("system", "limits", "state", "tools", "rules", "scorers", "criteria")
 # These show that a case is sound; they are not part of what it asks.
 _NOT_THE_TEST = {"solution", "pitfalls", "waive", "metadata", "group", "expected_capabilities"}
 
@@ -95,8 +97,7 @@ class Pack:
 
     @cached_property
     def _shared_digest(self) -> bytes:
-        keys = {"system", "limits", "state", "tools", "rules", "scorers", "criteria"}
-        shared = self.spec.model_dump(include=keys, exclude_defaults=True)
+        shared = self.spec.model_dump(include=set(SHARED_KEYS), exclude_defaults=True)
         files = self.located.files
         code = {k: v for k, v in files.items() if k.endswith(".py") or k.startswith("scorers/")}
         return hashlib.sha256(to_json([shared, code])).digest()
