@@ -23,6 +23,7 @@ SAME = {
     "list.json": ROWS,
     "wrapped.json": {"name": "quiz", "examples": ROWS},
     "columns.json": {key: [row[key] for row in ROWS] for key in ROWS[0]},
+    "pandas.json": {key: {str(i): row[key] for i, row in enumerate(ROWS)} for key in ROWS[0]},
     "nested.json": [
         {"inputs": {"question": r["question"]}, "outputs": {"answer": r["answer"]}} for r in ROWS
     ],
@@ -169,13 +170,15 @@ def test_an_assertion_that_is_not_carried_is_named_and_kept(cell):
 
 def test_promptfoo_tests_in_yaml_keep_their_threshold():
     tests = """
+    defaultTest: {assert: [{type: is-json}]}
+    tests:
     - vars: {topic: tea}
       threshold: 0.5
       assert: [{type: contains, value: green}, {type: not-contains, value: coffee}]
     """
     made = Import(saved("a.yaml", tests), "--task", "Describe {{topic}}")
     assert (made.outcomes("green coffee"), made.outcomes("coffee")) == (["pass"], ["fail"])
-    assert made.notes["waived-idle"] == ["case-1"]
+    assert (made.notes["waived-idle"], made.notes["other-keys"]) == (["case-1"], ["defaultTest"])
     bench("validate", made.folder)
 
 
@@ -196,6 +199,7 @@ def test_any_text_survives(rows):
         ("a.csv", "What is 2+2?,4\nAnd 3+3?,6\n", "The first row must name the columns"),
         ("a.csv", "question,answer\n,4\n", "no row has a task"),
         ("a.jsonl", '{"question": "Q", "answer": 1}\n{"question"\n', "a.jsonl:2:"),
+        ("a.json", '[{"question": "Q", "answer": 1e999}]', "too large"),
         ("a.json", [1], "item 1: is not an object"),
         ("a.json", {"train": ROWS, "test": ROWS}, "several lists of cases: train, test"),
         ("a.xlsx", "not a workbook", "cannot be read as a workbook"),

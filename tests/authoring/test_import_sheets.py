@@ -1,6 +1,7 @@
 from datetime import date, datetime, time, timedelta
 
 from openpyxl import Workbook
+from openpyxl.styles.numbers import BUILTIN_FORMATS
 
 from support.command import bench
 from support.importing import Import
@@ -18,6 +19,7 @@ SHOWN = [
     (1250, '"$"#,##0.00', "$1,250.00"),
     (1250, r"#,##0.00\ [$€-407]", "1,250.00 €"),
     (-8, "#,##0.00_);[Red](#,##0.00)", "(8.00)"),
+    (-1250, BUILTIN_FORMATS[44], "$(1,250.00)"),
     (-8, "0;[Red]0", "-8"),
     (12345, "0.00E+00", "1.23E+04"),
     (True, "General", "TRUE"),
@@ -63,3 +65,10 @@ def test_other_sheets_and_cells_without_a_value_are_named():
     assert made.notes["no-expectation"] == ["case-1", "case-2"]
     assert [case.task for case in Import("a.xlsx", "--sheet", "hard").cases] == ["Why?"]
     assert '"Hard"?' in bench("import", "a.xlsx", "--sheet", "Herd", code=2).err
+
+
+def test_a_sheet_that_spans_too_many_cells_is_refused():
+    book = workbook(Wide=[["question", "answer"]] + [["Well?", 1]] * 1300)
+    book["Wide"]["XFD1"] = "stray"
+    book.save("a.xlsx")
+    assert "spans more than" in bench("import", "a.xlsx", code=2).err

@@ -84,8 +84,8 @@ def _from_text(text: str, style: NumberStyle) -> Checks:
         # Anywhere else in an answer, these words prove nothing: "I have no idea".
         pattern = rf"(?i)(?:\A|\banswer(?: is)?)\W*{word.lower()}\b(?! (?:idea|clue)\b)"
         return Checks([{"use": "regex", "pattern": pattern}], [text, answer])
-    if re.fullmatch("[A-Z]", word):
-        pattern = rf"(?m)(?:\A|\b(?i:answer|option)(?: is)?)\W*\b{word}(?:[.,:)*]|\s*$)"
+    if re.fullmatch("[A-Za-z]", word):
+        pattern = rf"(?im)(?:\A|\b(?:answer|option)(?: is)?)\W*\b{word}(?:[.,:)*]|\s*$)"
         return Checks([{"use": "regex", "pattern": pattern}], [text, answer])
     return _any_of([answer]) if _is_phrase(answer) else _any_of([text])
 

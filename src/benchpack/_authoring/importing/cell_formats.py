@@ -22,9 +22,11 @@ def shown(value: object, number_format: str) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if not isinstance(value, int | float | date | time | timedelta):
-        return "" if value is None else str(value)
+        return "" if value is None else str(value).replace("_x000D_", "")  # an escaped CR
+    # openpyxl's built-in Accounting format lacks the semicolons between its sections.
+    number_format = _LOCAL_DATES.get(number_format, number_format).replace(")_(", ");_(")
     sections: list[list[str]] = [[]]
-    for piece in _PIECE.findall(_LOCAL_DATES.get(number_format, number_format)[:255]):
+    for piece in _PIECE.findall(number_format[:255]):
         if piece == ";":
             sections.append([])
         else:

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 # By name: what happened, and what to do about it.
 _WORDING = {
     "other-sheets": ("only one sheet is imported, not these", "Choose another with --sheet NAME."),
+    "other-keys": (
+        "these keys stand beside the list of cases, and are not imported",
+        "Put what they say into pack.yaml.",
+    ),
     "no-value": (
         "these cells hold an error or a formula that was never calculated, and count as blank",
         "Mend them in a spreadsheet program, save, and import again.",

@@ -1,6 +1,7 @@
 """Any file of cases as rows of named values."""
 
 import json
+import math
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,7 +47,7 @@ def read_source(path: Path, sheet: str | None, known: Collection[str], notes: No
     elif ending in (".jsonl", ".ndjson"):
         source = _from_objects(_lines(path))
     elif ending in (".json", ".yaml", ".yml"):
-        source = _from_objects(_items(read_document(path)))
+        source = _from_objects(_items(read_document(path), notes))
     else:
         fix = "Give a file that ends in .csv, .tsv, .json, .jsonl, .yaml or .xlsx."
         raise bad_input(path, "cases cannot be imported from this kind of file", fix)
@@ -86,14 +87,14 @@ def _lines(path: Path) -> Iterator[tuple[str, str, Any]]:
     raise_problems(unreadable)
 
 
-def _items(document: Document) -> Iterator[tuple[str, str, Any]]:
+def _items(document: Document, notes: Notes) -> Iterator[tuple[str, str, Any]]:
     raise_problems(document)
     data = document.data
-    for number, item in enumerate(_unwrap(data, document.name) if data else [], 1):
+    for number, item in enumerate(_unwrap(data, document.name, notes) if data else [], 1):
         yield f"{document.name}, item {number}", f"item {number}", item
 
 
-def _unwrap(data: Any, name: str) -> list[Any]:
+def _unwrap(data: Any, name: str, notes: Notes) -> list[Any]:
     if not isinstance(data, dict):
         return data if isinstance(data, list) else [data]
     lists = [k for k, v in data.items() if v and isinstance(v, list) and isinstance(v[0], dict)]
@@ -104,11 +105,15 @@ def _unwrap(data: Any, name: str) -> list[Any]:
         cause = f"holds several lists of cases: {', '.join(lists)}"
         raise bad_input(name, cause, "Save the one to import in a file of its own.")
     if lists:
+        notes.add("other-keys", *(key for key in data if key != lists[0]))
         return list(data[lists[0]])
     values = list(data.values())
     if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
         return [dict(zip(data, row, strict=True)) for row in zip(*values, strict=True)]
     if all(isinstance(value, dict) for value in values) and not data.keys() & _NESTED.keys():
+        rows = dict.fromkeys(row for column in values for row in column)
+        if all(row.isdecimal() for row in rows):  # as pandas writes a table
+            return [{key: column.get(row) for key, column in data.items()} for row in rows]
         return [{"id": key, **value} for key, value in data.items()]
     return [data]
 
@@ -120,6 +125,8 @@ def _from_objects(items: Iterable[tuple[str, str, Any]]) -> Source:
         if not isinstance(item, dict):
             fix = 'Write each case like {"question": "...", "answer": "..."}.'
             raise bad_input(where, "is not an object", fix)
+        if not _is_finite(item):
+            raise bad_input(where, "holds a number too large to store", "Write it as text.")
         values: dict[str, Any] = {}
         for key, value in _flattened(item):
             column = spellings.setdefault(fold_name(key), key)
@@ -128,6 +135,12 @@ def _from_objects(items: Iterable[tuple[str, str, Any]]) -> Source:
             values[column] = value
         records.append(Record(place, values))
     return Source(list(spellings.values()), records)
+
+
+def _is_finite(value: Any) -> bool:
+    if isinstance(value, list | dict):
+        return all(map(_is_finite, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, float) or math.isfinite(value)
 
 
 def _flattened(item: dict[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -74,14 +74,17 @@ def _sheet(values: Any, formulas: Any, path: Path) -> _Sheet:
     # The size that a file states is often wrong.
     values.reset_dimensions()
     formulas.reset_dimensions()
+    width = 1
     for line, pair in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
+        width = max(width, len(pair[0]))
         cells = list(_cells(zip(*pair, strict=True), sheet))
         while cells and not cells[-1].strip():
             cells.pop()
         if cells:
             sheet.rows.append(Row(line, cells))
-        if len(sheet.rows) > 2 * limits.CASES:
-            raise bad_input(path, f"has more than {limits.CASES:,} rows", "Split it.")
+        if width * len(sheet.rows) > limits.SHEET_CELLS or line > limits.SHEET_CELLS:
+            cause = f'the sheet "{sheet.title}" spans more than {limits.SHEET_CELLS:,} cells'
+            raise bad_input(path, cause, "Delete its unused rows and columns, or split it.")
     return sheet
 
 
