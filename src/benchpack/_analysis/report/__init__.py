@@ -1,0 +1,1 @@
+"""Bundles as an HTML page, Markdown, JUnit XML or CSV."""

@@ -1,0 +1,144 @@
+"""The arms of some bundles, sorted into boards of those that took the same test."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from benchpack._analysis.comparable import differences_between, some
+from benchpack._analysis.reading import Reference, select
+from benchpack._analysis.summary import ArmSummary, Summary, summarize
+from benchpack._analysis.wording import arm_label, pack_label, passed_of
+from benchpack._base.progress import log
+from benchpack._base.text import count
+from benchpack._bundle import Bundle
+from benchpack._spec.results import Arm, PlannedCase
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One arm of one bundle."""
+
+    number: int  # in the whole report
+    label: str
+    bundle: Bundle
+    arm: Arm
+    run: Summary
+    figures: ArmSummary
+
+    @property
+    def passed(self) -> str:
+        figures = self.figures
+        return passed_of(figures.passed, figures.planned, figures.errors, figures.missing)
+
+    @property
+    def undecided(self) -> int:
+        return self.figures.errors + self.figures.missing
+
+
+@dataclass
+class Board:
+    """`entries` are in the order given; `differences` say why they are on no earlier board."""
+
+    differences: list[str]
+    entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        run = self.entries[0].run
+        return pack_label(run.pack, run.variant, run.synthetic)
+
+    @property
+    def cases(self) -> list[PlannedCase]:
+        return self.entries[0].bundle.manifest.cases
+
+    @cached_property
+    def case_numbers(self) -> dict[str, int]:
+        return {case.id: number for number, case in enumerate(self.cases)}
+
+    @cached_property
+    def ranked(self) -> list[Entry]:
+        return sorted(self.entries, key=lambda entry: -entry.figures.pass_rate)
+
+    @cached_property
+    def bundles(self) -> dict[Bundle, dict[str, Entry]]:
+        """Each bundle's entries, by the arm's name."""
+        found: dict[Bundle, dict[str, Entry]] = {}
+        for entry in self.entries:
+            found.setdefault(entry.bundle, {})[entry.arm.name] = entry
+        return found
+
+    @property
+    def size(self) -> str:
+        trials = sum(entry.figures.planned for entry in self.entries)
+        parts = count(len(self.cases), "case"), count(len(self.entries), "arm")
+        return ", ".join([*parts, count(trials, "trial")])
+
+    def caveats(self) -> Iterator[str]:
+        """What a reader must know before trusting a figure."""
+        for entries in self.bundles.values():
+            run = next(iter(entries.values())).run
+            if undecided := sum(entry.undecided for entry in entries.values()):
+                trials = count(sum(entry.figures.planned for entry in entries.values()), "trial")
+                yield (
+                    f"Partial: no verdict for {undecided:,} of {trials} in {run.bundle}. They count"
+                    " as not passed, and widen the intervals. `bench resume` finishes them."
+                    + (f" Stopped: {run.stopped}" if run.stopped else "")
+                )
+            if run.replay_of:
+                yield f"{run.bundle} replays {run.replay_of}, whose replies and costs it shows."
+            if run.rescored_from:
+                yield f"{run.bundle} was rescored from {run.rescored_from}."
+        if any(entry.arm.simulated for entry in self.entries):
+            yield "A simulated arm plays written steps: its figures measure no model."
+        if skipped := {name: None for e in self.entries for name in e.figures.skipped_scorers}:
+            yield f"Skipped, and so no part of any score: {some(skipped)}."
+
+
+def read_boards(references: Sequence[Reference]) -> list[Board]:
+    chosen = _chosen(references)
+    runs = {bundle: summarize(bundle) for bundle in {bundle: None for bundle, _ in chosen}}
+    boards: list[Board] = []
+    placed: dict[Bundle, Board] = {}
+    for number, ((bundle, arm), label) in enumerate(zip(chosen, _labels(chosen), strict=True)):
+        if bundle not in placed:
+            placed[bundle] = _place(bundle, boards)
+        figures = next(each for each in runs[bundle].arms if each.name == arm.name)
+        placed[bundle].entries.append(Entry(number, label, bundle, arm, runs[bundle], figures))
+    return boards
+
+
+def _chosen(references: Sequence[Reference]) -> list[tuple[Bundle, Arm]]:
+    """A run that is named twice, or with a copy of it, counts once."""
+    bundles: dict[str, Bundle] = {}
+    chosen: dict[tuple[str, str], tuple[Bundle, Arm]] = {}
+    for reference in references:
+        bundle, arms = select(reference)
+        run_id = bundle.manifest.run_id
+        bundle = bundles.setdefault(run_id, bundle)
+        if all((run_id, arm.name) in chosen for arm in arms):
+            log.warning("left out: %s is the same run as %s", reference, bundle.path)
+        chosen |= {(run_id, arm.name): (bundle, arm) for arm in arms}
+    return list(chosen.values())
+
+
+def _labels(chosen: Sequence[tuple[Bundle, Arm]]) -> Iterator[str]:
+    """With the bundle's name where the arm's is not enough."""
+    arms = Counter(arm.name for _, arm in chosen)
+    folders = Counter((bundle.path.name, arm.name) for bundle, arm in chosen)
+    for bundle, arm in chosen:
+        label = arm_label(arm.name, arm.simulated, bool(bundle.manifest.settings.replay))
+        short = folders[bundle.path.name, arm.name] == 1 and bundle.path.name
+        yield f"{label} in {short or bundle.path}" if arms[arm.name] > 1 else label
+
+
+def _place(bundle: Bundle, boards: list[Board]) -> Board:
+    differences: list[str] = []
+    for board in boards:
+        others = {entry.bundle: None for entry in board.entries}
+        found = [d for o in others for d in differences_between(o.manifest, bundle.manifest)]
+        if not found:
+            return board
+        differences = differences or list(dict.fromkeys(found))
+    boards.append(Board(differences))
+    return boards[-1]

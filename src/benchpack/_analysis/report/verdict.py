@@ -1,0 +1,120 @@
+"""What a board says, in a sentence, with the comparisons behind it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import comb
+from typing import Literal
+
+from benchpack._analysis.comparable import some
+from benchpack._analysis.comparison import Comparison, compare_arms
+from benchpack._analysis.paired import ALPHA
+from benchpack._analysis.report.boards import Board, Entry
+from benchpack._analysis.wording import percent, percent_range
+from benchpack._base.text import count
+
+Tone = Literal["good", "bad", "warn", "plain"]
+NOT_COMPARABLE = "These bundles did not take the same test, so they are not ranked together"
+
+
+@dataclass(frozen=True)
+class Pair:
+    base: Entry
+    new: Entry
+    comparison: Comparison
+
+    @property
+    def headline(self) -> str:
+        verdict, new, base = self.comparison.verdict, self.new.label, self.base.label
+        if verdict != "inconclusive":
+            return f"{new} is {verdict} than {base}"
+        return f"Inconclusive: can't tell {new} from {base}"
+
+    @property
+    def remarks(self) -> list[str]:
+        found = self.comparison
+        gates = [f"Gate failed: {gate}." for gate in found.failed_gates]
+        return [found.explanation, *gates, *filter(None, [found.open_question]), *found.notes]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    headline: str
+    tone: Tone
+    remarks: list[str]
+    changes: list[Pair] = field(default_factory=list)  # from a base to a new arm
+    standings: dict[Entry, str] = field(default_factory=dict)  # against the leader
+
+
+def verdict_of(board: Board) -> Verdict:
+    if len(board.entries) == 1:
+        return _alone(board.entries[0])
+    if len(board.entries) > 2:
+        return _ranking(board)
+    pair = _pair(*board.entries)
+    found = pair.comparison
+    tone: Tone = "bad" if found.failed_gates else "good" if found.verdict == "better" else "warn"
+    but = ", but a gate failed" if found.failed_gates and found.verdict != "worse" else ""
+    return Verdict(pair.headline + but, tone, pair.remarks, [pair])
+
+
+def _pair(base: Entry, new: Entry) -> Pair:
+    return Pair(base, new, compare_arms((base.bundle, base.arm), (new.bundle, new.arm)))
+
+
+def _rate(entry: Entry) -> str:
+    figures = entry.figures
+    return f"{percent(figures.pass_rate)} (95% interval {percent_range(figures.interval)})"
+
+
+def _alone(entry: Entry) -> Verdict:
+    figures = entry.figures
+    remarks = [f"The pass rate is {_rate(entry)}, on {count(figures.cases, 'case')}."]
+    remarks += [f"It made {count(figures.violations, 'violation')}."] * bool(figures.violations)
+    tone: Tone = "warn" if entry.undecided else "plain" if figures.failed else "good"
+    return Verdict(f"{entry.label} passed {entry.passed}", tone, remarks)
+
+
+def _ranking(board: Board) -> Verdict:
+    leader, *rest = board.ranked
+    against = {entry: _pair(entry, leader).comparison for entry in rest}
+    beaten = [entry for entry in rest if against[entry].verdict == "better"]
+    remarks = [f"{leader.label} passed {leader.passed}: {_rate(leader)}."]
+    if len(beaten) < len(rest):
+        # The leader was picked after seeing the results, so any pair could have been tested.
+        pairs = comb(len(board.entries), 2)
+        beaten = [entry for entry in beaten if against[entry].p_value <= ALPHA / pairs]
+        close = [entry.label for entry in rest if entry not in beaten]
+        others = some(close) if len(close) < 3 else f"{len(close)} other arms"
+        headline = f"No clear winner: can't tell {leader.label} from {others}"
+        remarks += [f"It is better than {some([e.label for e in beaten])}."] * bool(beaten)
+        remarks.append(
+            f"Among {len(board.entries)} arms there are {pairs} pairs, so a lead over only some"
+            f" of them counts at p ≤ {ALPHA / pairs:.2g}."
+        )
+    else:
+        headline = f"{leader.label} is better than each of the other {len(rest)} arms"
+    remarks.insert(1, f"Against the next, {rest[0].label}: {against[rest[0]].explanation}")
+    standings = {
+        entry: f"{'worse' if entry in beaten else 'inconclusive'}, {_p(against[entry].p_value)}"
+        for entry in rest
+    }
+    changes = list(_reruns(board))
+    gated = [pair.new.label for pair in changes if pair.comparison.failed_gates]
+    if gated:
+        remarks.insert(0, f"{headline}.")
+        headline = f"A gate failed for {some(gated)}, against the run before"
+    tone: Tone = "bad" if gated else "good" if len(beaten) == len(rest) else "warn"
+    return Verdict(headline, tone, remarks, changes, standings)
+
+
+def _p(value: float) -> str:
+    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+
+
+def _reruns(board: Board) -> Iterator[Pair]:
+    """Each arm against the arm of the same name in the bundle before."""
+    last: dict[str, Entry] = {}
+    for entry in board.entries:
+        if entry.arm.name in last:
+            yield _pair(last[entry.arm.name], entry)
+        last[entry.arm.name] = entry
