@@ -12,7 +12,7 @@
   const UNITS = {
     number: plain,
     percent: (value) => `${plain(value * 100)}%`,
-    dollars: (value) => `$${plain(value)}`,
+    dollars: (value) => `$${plain(value).replace(/\.\d$/, "$&0")}`,
     seconds: (value) => `${plain(value)} s`,
   };
 
@@ -27,6 +27,7 @@
       ticks: {
         maxTicksLimit: 7,
         maxRotation: 0,
+        autoSkipPadding: 16,
         precision: whole ? 0 : undefined,
         callback: UNITS[axis.unit],
       },
@@ -48,13 +49,17 @@
     },
   };
 
-  function xy(chart) {
+  function xy(chart, canvas) {
+    canvas.parentElement.style.height = `${300 + 10 * chart.series.length}px`;
     const points = chart.series.flatMap((series) => series.points);
     const datasets = chart.series.map((series, index) => {
       const guide = series.style === "guide";
       const dots = series.style === "dots";
       const number = series.color ?? index;
       const shade = guide ? css("--muted") : color(number);
+      // Lines take turns with their markers, so one that lies under another still shows.
+      const gap = Math.max(chart.series.length, Math.ceil(series.points.length / 12));
+      const marked = (at) => series.points.length <= gap || at % gap === index;
       return {
         label: series.name,
         data: series.points,
@@ -64,7 +69,7 @@
         borderWidth: guide ? 1.5 : 2,
         borderDash: guide || number >= PALETTE_SIZE ? [5, 4] : [],
         pointStyle: guide ? "line" : SHAPES[number % SHAPES.length],
-        pointRadius: dots ? 6 : guide || series.points.length > 40 ? 0 : 2,
+        pointRadius: dots ? 6 : guide ? 0 : series.points.map((_, at) => (marked(at) ? 4 : 0)),
         pointHoverRadius: dots ? 8 : guide ? 0 : 4,
         order: guide ? 1 : 0,
         clip: false,

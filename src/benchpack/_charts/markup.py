@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from benchpack._base.text import printable
 
-_VOID = {"input", "meta", "br", "link"}
+_VOID = {"input", "meta", "link", "wbr"}
 
 
 class Html(str):

@@ -1,8 +1,9 @@
 """The arms of some bundles, sorted into boards of those that took the same test."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from benchpack._analysis.comparable import differences_between, some
@@ -41,7 +42,7 @@ class Board:
     """`entries` are in the order given; `differences` say why they are on no earlier board."""
 
     differences: list[str]
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Entry]
 
     @property
     def title(self) -> str:
@@ -82,9 +83,9 @@ class Board:
                 trials = count(sum(entry.figures.planned for entry in entries.values()), "trial")
                 yield (
                     f"Partial: no verdict for {undecided:,} of {trials} in {run.bundle}. They count"
-                    " as not passed, and widen the intervals. `bench resume` finishes them."
-                    + (f" Stopped: {run.stopped}" if run.stopped else "")
+                    f" as not passed, and widen the intervals. To finish: bench resume {run.bundle}"
                 )
+                yield from [f"Stopped: {run.stopped}"] if run.stopped else []
             if run.replay_of:
                 yield f"{run.bundle} replays {run.replay_of}, whose replies and costs it shows."
             if run.rescored_from:
@@ -98,13 +99,14 @@ class Board:
 def read_boards(references: Sequence[Reference]) -> list[Board]:
     chosen = _chosen(references)
     runs = {bundle: summarize(bundle) for bundle in {bundle: None for bundle, _ in chosen}}
-    boards: list[Board] = []
-    placed: dict[Bundle, Board] = {}
-    for number, ((bundle, arm), label) in enumerate(zip(chosen, _labels(chosen), strict=True)):
-        if bundle not in placed:
-            placed[bundle] = _place(bundle, boards)
-        figures = next(each for each in runs[bundle].arms if each.name == arm.name)
-        placed[bundle].entries.append(Entry(number, label, bundle, arm, runs[bundle], figures))
+    boards, numbers = [], itertools.count()
+    for differences, bundles in _by_test(list(runs)):
+        own = [(bundle, arm) for bundle, arm in chosen if bundle in bundles]
+        entries = []
+        for (bundle, arm), label in zip(own, _labels(own), strict=True):
+            figures = next(each for each in runs[bundle].arms if each.name == arm.name)
+            entries.append(Entry(next(numbers), label, bundle, arm, runs[bundle], figures))
+        boards.append(Board(differences, entries))
     return boards
 
 
@@ -132,13 +134,20 @@ def _labels(chosen: Sequence[tuple[Bundle, Arm]]) -> Iterator[str]:
         yield f"{label} in {short or bundle.path}" if arms[arm.name] > 1 else label
 
 
-def _place(bundle: Bundle, boards: list[Board]) -> Board:
-    differences: list[str] = []
-    for board in boards:
-        others = {entry.bundle: None for entry in board.entries}
-        found = [d for o in others for d in differences_between(o.manifest, bundle.manifest)]
-        if not found:
-            return board
-        differences = differences or list(dict.fromkeys(found))
-    boards.append(Board(differences))
-    return boards[-1]
+def _by_test(bundles: Sequence[Bundle]) -> list[tuple[list[str], list[Bundle]]]:
+    """The bundles of each test, and how it differs from the first test of the same pack."""
+    tests: list[tuple[list[str], list[Bundle]]] = []
+    for bundle in bundles:
+        name, differences = bundle.manifest.pack.name, list[str]()
+        for _, others in tests:
+            found = [d for o in others for d in differences_between(o.manifest, bundle.manifest)]
+            if not found:
+                others.append(bundle)
+                break
+            if not differences and others[0].manifest.pack.name == name:
+                against = f"{others[0].path} (base) and {bundle.path} (new)"
+                differences = [f"Between {against}, {each}." for each in dict.fromkeys(found)]
+        else:
+            another = [f"{bundle.path} ran another pack, {name}."] * bool(tests)
+            tests.append((differences or another, [bundle]))
+    return tests

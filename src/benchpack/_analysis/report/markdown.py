@@ -58,8 +58,8 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
 def _lead(board: Board, verdict: Verdict, level: str) -> Iterator[str]:
     yield from (f"{level} {_prose(verdict.headline)}", "")
     yield from (f"Pack {_prose(board.title)}: {board.size}.", "")
-    unlike = [f"Unlike the first: {each}." for each in board.differences]
-    yield from (f"- {_prose(each)}" for each in (*verdict.remarks, *board.caveats(), *unlike))
+    remarks = *verdict.remarks, *board.caveats(), *board.differences
+    yield from (f"- {_prose(each)}" for each in remarks)
     rows = [
         {
             "Rank": columns.rank(board, entry),

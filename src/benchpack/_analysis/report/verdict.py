@@ -77,38 +77,41 @@ def _alone(entry: Entry) -> Verdict:
 def _ranking(board: Board) -> Verdict:
     leader, *rest = board.ranked
     against = {entry: _pair(entry, leader).comparison for entry in rest}
-    beaten = [entry for entry in rest if against[entry].verdict == "better"]
-    remarks = [f"{leader.label} passed {leader.passed}: {_rate(leader)}."]
-    if len(beaten) < len(rest):
-        # The leader was picked after seeing the results, so any pair could have been tested.
-        pairs = comb(len(board.entries), 2)
-        beaten = [entry for entry in beaten if against[entry].p_value <= ALPHA / pairs]
-        close = [entry.label for entry in rest if entry not in beaten]
-        others = some(close) if len(close) < 3 else f"{len(close)} other arms"
+    close = [entry.label for entry in rest if against[entry].verdict != "better"]
+    remarks = [
+        f"{leader.label} passed {leader.passed}: {_rate(leader)}.",
+        f"Against the next, {rest[0].label}. {against[rest[0]].explanation}",
+    ]
+    headline = f"{leader.label} is better than each of the other {len(rest)} arms"
+    doubtful = []
+    if close:
+        others = " or ".join(close) if len(close) < 3 else f"{len(close)} other arms"
         headline = f"No clear winner: can't tell {leader.label} from {others}"
-        remarks += [f"It is better than {some([e.label for e in beaten])}."] * bool(beaten)
-        remarks.append(
-            f"Among {len(board.entries)} arms there are {pairs} pairs, so a lead over only some"
-            f" of them counts at p ≤ {ALPHA / pairs:.2g}."
-        )
-    else:
-        headline = f"{leader.label} is better than each of the other {len(rest)} arms"
-    remarks.insert(1, f"Against the next, {rest[0].label}: {against[rest[0]].explanation}")
-    standings = {
-        entry: f"{'worse' if entry in beaten else 'inconclusive'}, {_p(against[entry].p_value)}"
-        for entry in rest
-    }
+        # The leader was picked after seeing the results, so any pair could have been tested.
+        # A lead over all the others needs no such allowance.
+        pairs = comb(len(board.entries), 2)
+        beaten = [entry for entry in rest if against[entry].verdict == "better"]
+        doubtful = [entry for entry in beaten if against[entry].p_value > ALPHA / pairs]
+        if sure := [entry.label for entry in beaten if entry not in doubtful]:
+            remarks.append(f"It is better than {some(sure)}.")
+        if doubtful:
+            remarks.append(
+                f"It is probably better than {some([entry.label for entry in doubtful])}:"
+                f" significant alone, but not as one of {pairs} possible pairs."
+            )
+    standings = {entry: _standing(against[entry], entry in doubtful) for entry in rest}
     changes = list(_reruns(board))
     gated = [pair.new.label for pair in changes if pair.comparison.failed_gates]
     if gated:
         remarks.insert(0, f"{headline}.")
         headline = f"A gate failed for {some(gated)}, against the run before"
-    tone: Tone = "bad" if gated else "good" if len(beaten) == len(rest) else "warn"
+    tone: Tone = "bad" if gated else "warn" if close else "good"
     return Verdict(headline, tone, remarks, changes, standings)
 
 
-def _p(value: float) -> str:
-    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+def _standing(found: Comparison, doubtful: bool) -> str:
+    word = "probably " * doubtful + "worse" if found.verdict == "better" else "inconclusive"
+    return f"{word}, " + ("p < 0.001" if found.p_value < 0.001 else f"p = {found.p_value:.3f}")
 
 
 def _reruns(board: Board) -> Iterator[Pair]:

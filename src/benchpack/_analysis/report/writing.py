@@ -26,7 +26,7 @@ class BoardVerdict:
     arms: list[str]  # by pass rate
     verdict: str
     remarks: list[str]
-    differences: list[str]  # from the first test
+    differences: list[str]  # from an earlier test
     comparisons: list[Comparison]
 
 

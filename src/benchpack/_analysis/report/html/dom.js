@@ -40,4 +40,5 @@ const TONES = {
   fault: "warn",
 };
 const badge = (status) => el("span", { class: `badge ${TONES[status] ?? ""}` }, status);
-const counted = (number, noun) => `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;
+const counted = (number, noun) =>
+  `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;

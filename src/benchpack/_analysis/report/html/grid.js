@@ -121,7 +121,8 @@
       found = matching(board, Object.assign(wanted, change));
       const arms = wanted.arm === "" ? board.arms : [board.arms[wanted.arm]];
       const names = ["Case", "Group"].map((name) => el("th", { class: "name" }, name));
-      fill(head, names, arms.map((arm) => el("th", {}, arm.label)));
+      const breakable = (label) => label.split(/(?<=\+)/).map((part) => [part, el("wbr")]);
+      fill(head, names, arms.map((arm) => el("th", {}, breakable(arm.label))));
       fill(body);
       addRows(PAGE_ROWS);
       body.querySelector("button")?.setAttribute("tabindex", 0);

@@ -61,7 +61,7 @@ def _apart(boards: Sequence[Board], verdicts: Sequence[Verdict]) -> Html:
             "li",
             tag("a", board.title, href=f"#verdict-{number}"),
             f": {verdict.headline}.",
-            bullets((f"Unlike the first, {each}." for each in board.differences), "muted"),
+            bullets(board.differences, "muted"),
         )
         for number, (board, verdict) in enumerate(zip(boards, verdicts, strict=True), 1)
     ]

@@ -20,11 +20,15 @@ _CHANGES = 20
 
 def named(board: Board, entry: Entry) -> Html:
     """With the colour that it has in the charts."""
-    return tag("span", entry.label, class_=f"arm series-{board.entries.index(entry) % 10}")
+    first, *rest = entry.label.split("+")
+    parts = [first, *(("+", tag("wbr"), part) for part in rest)]
+    return tag("span", parts, class_=f"arm series-{board.entries.index(entry) % 10}")
 
 
 def keyed(rows: Sequence[dict[str, Content]], names: int = 1) -> Html:
-    return table(list(rows[0]), [list(row.values()) for row in rows], names)
+    """A column that is "-" all the way down stays out."""
+    header = [name for name in rows[0] if any(row[name] != "-" for row in rows)]
+    return table(header, [[row[name] for name in header] for row in rows], names)
 
 
 def leaderboard(board: Board, verdict: Verdict) -> Html:
@@ -40,7 +44,7 @@ def leaderboard(board: Board, verdict: Verdict) -> Html:
         }
         for entry in board.ranked
     ]
-    return keyed(rows, names=4)
+    return tag("div", keyed(rows, names=4), class_="leaderboard")
 
 
 def _interval(figures: Figures) -> Html:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -76,10 +75,12 @@ class _Timeline:
     def _event(self, event: Event) -> Iterator[Item]:
         match event:
             case Start():
-                yield from [self._item("system", "System", event.system)] if event.system else []
+                if event.system:
+                    yield self._item("system", "System prompt", event.system)
                 yield self._item("user", "Task", event.task)
             case ModelCall():
-                yield from self._never_run() if event.purpose == "agent" else ()
+                if event.purpose == "agent":
+                    yield from self._never_run()
                 yield self._model_call(event)
             case ToolResult():
                 yield self._tool_call(event)
@@ -156,7 +157,7 @@ def _files(folder: Path, bundle: Path) -> Iterator[tuple[str, str]]:
     """What the agent wrote. A link could lead out of a bundle that somebody else made."""
     paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
     inside = [path for path in paths if path.resolve().is_relative_to(bundle.resolve())]
-    for path in islice(inside, _FILES_SHOWN):
+    for path in inside[:_FILES_SHOWN]:
         with path.open("rb") as file:
             head = file.read(_FILE_BYTES)
         size = path.stat().st_size

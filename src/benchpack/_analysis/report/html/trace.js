@@ -1,7 +1,7 @@
 // Shows a trace that timeline.py described: its scores, its steps and its files.
 "use strict";
 
-const FOLDED_CHARS = 700;
+const FOLDED_CHARS = 480;
 const FOLDED_LINES = 9;
 
 function textBlock(text, kind) {
@@ -81,6 +81,10 @@ function promptView(items, place) {
 }
 
 function itemView(item, place, items) {
+  if (item.kind === "system") {
+    const text = () => el("pre", { class: "prose" }, pooled(item.text));
+    return el("li", { class: "item" }, folded(item.title, text));
+  }
   const status = item.status !== "ok" && item.status;
   const size = item.prompt && counted(item.prompt.keep + item.prompt.add.length, "message");
   const title = [el("strong", {}, item.title), status && badge(status), el("small", {}, item.facts)];
@@ -99,13 +103,13 @@ const answerView = (answer) => [
   answer.trim() ? textBlock(answer, "prose answer") : el("p", { class: "muted" }, "None."),
 ];
 
-function traceView(trace) {
+function traceView({ trace, answer }) {
   const scores = trace.scores.map(pooled);
   scores.sort((a, b) => (a.verdict === "pass") - (b.verdict === "pass"));
   const file = ([name, text]) => folded(name, () => el("pre", {}, pooled(text)));
   const outcome = [
     trace.notes.length && el("ul", { class: "caveats" }, trace.notes.map((n) => el("li", {}, n))),
-    answerView(pooled(trace.answer)),
+    answerView(pooled(trace.answer) || answer),
     scores.length && [el("h3", {}, "Scores"), scores.map(scoreView)],
     trace.files.length && [el("h3", {}, "Files written"), trace.files.map(file)],
   ];

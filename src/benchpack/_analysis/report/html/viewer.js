@@ -47,7 +47,7 @@ const viewer = (() => {
       "div",
       { class: "body", tabindex: 0 },
       trial.reason && el("p", { class: `reason ${TONES[trial.outcome] ?? ""}` }, trial.reason),
-      trial.trace ? traceView(trial.trace) : withoutTrace(trial),
+      trial.trace ? traceView(trial) : withoutTrace(trial),
     );
     fill(dialog, el("header", {}, heading, controls(trial)), body);
     if (!dialog.open) dialog.showModal();
