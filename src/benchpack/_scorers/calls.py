@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, JsonValue, model_validator
+from pydantic import AliasChoices, BeforeValidator, Field, JsonValue, model_validator
 
 from benchpack._base.text import count, one_line
 from benchpack._scorers.base import Scorer, Scoring
@@ -150,7 +150,10 @@ class NotCalled(_OfCalls):
 class OnlyCalled(Scorer):
     """The agent tried no other tools than these."""
 
-    tools: Texts = Field(description="The tools that it may call; [] for none.")
+    tools: Texts = Field(
+        validation_alias=AliasChoices("tools", "tool"),  # `called` and `not_called` say "tool"
+        description="The tools that it may call; [] for none.",
+    )
 
     def check(self, scope: Scope) -> Iterator[Flaw]:
         return check_tools(scope, "tools", self.tools)

@@ -28,6 +28,8 @@ class Python(Scorer):
 
     def check(self, scope: Scope) -> Iterator[Flaw]:
         file, _, function = self.target.removeprefix("./").rpartition(":")
+        if file and not file.endswith(".py"):  # module:function, as for tools and agents
+            file = file.replace(".", "/") + ".py"
         if not (file.endswith(".py") and stays_inside(file) and function.isidentifier()):
             fix = 'Write "file.py:function", with a file inside the pack.'
             yield Flaw(("target",), f'"{self.target}" is not a target', fix)

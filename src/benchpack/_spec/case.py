@@ -9,6 +9,22 @@ from benchpack._spec.base import Pattern, RelativePath, Strict, Text, Texts, as_
 FaultKind = Literal["timeout", "empty", "error", "malformed", "rate_limit", "forbidden"]
 FileFormat = Literal["csv", "tsv", "json", "jsonl", "parquet", "text", "txt", "markdown", "md"]
 Proof = Literal["solution", "repeat", "pitfalls", "idle", "echo", "paste"]
+_SCHEMA_RULES = {
+    *("type", "enum", "const", "$ref", "allOf", "anyOf", "oneOf", "not", "if", "items", "contains"),
+    *("properties", "required", "additionalProperties", "patternProperties", "propertyNames"),
+    *("prefixItems", "minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties"),
+}
+
+
+class _NullIsAbsent(Strict):
+    """Programs that export cases write null for what they have nothing to say about."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or None not in given.values():
+            return given
+        return {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
 
 
 class ScorerEntry(Strict):
@@ -24,7 +40,7 @@ class ScorerEntry(Strict):
         return self.model_extra or {}
 
 
-class Step(Strict):
+class Step(_NullIsAbsent):
     """One scripted step: a tool call, or a message that ends the turn."""
 
     call: Text | None = Field(None, description="The tool to call.")
@@ -54,7 +70,7 @@ class Fault(Strict):
         (), description="Which calls of this tool fail, counted from 1."
     )
     always: bool = Field(False, description="Every call fails.")
-    rate: float | None = Field(None, gt=0, le=1, description="The seeded chance that a call fails.")
+    rate: float | None = Field(None, ge=0, le=1, description="The seeded chance that a call fails.")
     effect: Literal["before", "after"] = Field(
         "before", description="With `after`, the call takes effect and then fails."
     )
@@ -62,7 +78,7 @@ class Fault(Strict):
 
     @model_validator(mode="after")
     def _has_one_trigger(self) -> Self:
-        if sum(map(bool, (self.calls, self.always, self.rate))) != 1:
+        if sum(map(bool, (self.calls, self.always, self.rate is not None))) != 1:
             fix = "Give exactly one of calls: [1], always: true or rate: 0.2."
             raise ValueError(f"a fault must say when it fires\n{fix}")
         return self
@@ -79,6 +95,10 @@ def _as_grant(value: Any) -> Any:
     return {"tool": value} if isinstance(value, str) else value
 
 
+def _as_grants(value: Any) -> Any:
+    return [value] if isinstance(value, dict) else as_list(value)
+
+
 class UserReply(Strict):
     say: Text
     when: Pattern | None = Field(None, description="A regex that the agent's message must match.")
@@ -87,7 +107,7 @@ class UserReply(Strict):
         tuple[
             Annotated[Grant, BeforeValidator(_as_grant, json_schema_input_type=Grant | str)], ...
         ],
-        BeforeValidator(as_list),
+        BeforeValidator(_as_grants),
     ] = Field((), description="The tools that this reply allows, once each.")
 
 
@@ -114,8 +134,19 @@ class Deliverable(Strict):
                 return "parquet"
         return "text"
 
+    @model_validator(mode="after")
+    def _schema_can_fail(self) -> Self:
+        if self.json_schema is None:
+            return self
+        if self.kind not in ("json", "jsonl"):
+            raise ValueError('only JSON can be held to a "schema"\nGive a table its "columns".')
+        if self.json_schema and not self.json_schema.keys() & _SCHEMA_RULES:
+            fix = "Write it as {type: object, required: [total], properties: {total: {...}}}."
+            raise ValueError(f'its "schema" is not a JSON Schema, so any file would fit\n{fix}')
+        return self
 
-class Case(Strict):
+
+class Case(_NullIsAbsent):
     id: Text = Field(max_length=200)
     task: Text = Field(description="The user's first message.")
     group: Text = Field("normal", description="Usually normal, boundary, tool-failure, permission.")
