@@ -3,9 +3,11 @@
 import os
 import re
 
+REDACTED = "[redacted]"
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _SECRET_SHAPE = re.compile(r"\bsk-[\w*.-]{6,}|(?<=Bearer )[\w.~+/=-]{8,}")
 _SHORTEST = 6  # shorter values, such as "1" or "none", are switches and not keys
+_LONGEST_STAND_IN = 10
 
 
 def redact(text: str) -> str:
@@ -13,8 +15,14 @@ def redact(text: str) -> str:
     secrets = [value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)]
     for secret in sorted(secrets, key=len, reverse=True):
         if len(secret) >= _SHORTEST:
-            text = text.replace(secret, "[redacted]")
-    return _SECRET_SHAPE.sub("[redacted]", text)
+            text = text.replace(secret, REDACTED)
+    return _SECRET_SHAPE.sub(REDACTED, text)
+
+
+def api_keys() -> list[str]:
+    """The environment's keys, but for stand-ins such as "ollama", which are also plain words."""
+    values = [value.strip() for name, value in os.environ.items() if name.endswith("API_KEY")]
+    return [value for value in values if len(value) > _LONGEST_STAND_IN]
 
 
 def describe_exception(error: BaseException) -> str:

@@ -1,6 +1,7 @@
 """One attempt at a trial: the agent plays through the gateway, and what it left is stored."""
 
 import asyncio
+import errno
 import shutil
 import time
 from collections.abc import Awaitable, Callable
@@ -71,8 +72,11 @@ async def play(
         await workspace.close()
     stopped = gateway.stopped
     # A full disk or a broken pack would end every trial alike, so it ends the run.
-    if stopped and isinstance(stopped.__cause__, Diverged | BenchError):
-        raise stopped.__cause__
+    cause = stopped.__cause__ if stopped else None
+    if isinstance(cause, Diverged | BenchError) or (
+        isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT)
+    ):
+        raise cause
     end = End(
         stop_reason=stopped.reason if stopped else "answer",
         answer="" if stopped else answer,

@@ -32,7 +32,7 @@ _BULKY_BYTES = limits.MB  # a pack's own data is copied only if all of it is thi
 
 
 def check_out(out: Path | None, pack: Pack) -> None:
-    if out and out.exists() and not (out.is_dir() and not any(out.iterdir())):
+    if out and out.exists() and (not out.is_dir() or set(out.iterdir()) - {out / layout.LOCK}):
         holds_run = (out / layout.MANIFEST).exists()
         fix = "Choose a new folder" + (f", or finish it: bench resume {out}" if holds_run else ".")
         raise bad_input(out, "already holds a run" if holds_run else "is not empty", fix)
@@ -110,11 +110,16 @@ def start_bundle(folder: Path, manifest: RunManifest, pack: Pack, expected: Expe
     if (folder / layout.MANIFEST).exists():
         raise bad_input(folder, "already holds a run", "Choose a new folder.")
     copy = folder / layout.PACK
-    for name, source in _files_to_keep(pack).items():
-        (copy / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, copy / name)
-    write_atomic(copy / layout.EXPECTED, expected.model_dump_json(indent=1) + "\n")
-    write_manifest(folder, manifest)
+    try:
+        for name, source in _files_to_keep(pack).items():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, copy / name)
+        write_atomic(copy / layout.EXPECTED, expected.model_dump_json(indent=1) + "\n")
+        write_manifest(folder, manifest)
+    except OSError as error:
+        shutil.rmtree(copy, ignore_errors=True)  # so that the same command can be given again
+        cause = f"the bundle cannot be started: {error.strerror or error}"
+        raise bad_input(folder, cause, "Mend that, or choose another folder with --out.") from None
     return Bundle(folder, manifest)
 
 

@@ -5,11 +5,16 @@ from collections.abc import Mapping
 from benchpack._base.progress import log
 from benchpack._gateway.provider import Provider
 from benchpack._gateway.stopping import RunControl
-from benchpack._models import connect
+from benchpack._models import Clients
 from benchpack._models.prices import price_of, window_of
 from benchpack._spec.results import Price, Settings
 
 DEFAULT_WINDOW = 128_000
+
+
+def judge_address(settings: Settings) -> str | None:
+    address = settings.judge_api_base or settings.api_base
+    return None if address == "provider" else address
 
 
 class Providers:
@@ -17,6 +22,7 @@ class Providers:
         self.control = RunControl(settings.max_cost)
         self._settings = settings
         self._prices = prices
+        self._clients = Clients(settings.client, settings.request_timeout)
         self._connected: dict[tuple[str, str | None], Provider] = {}
         self._windows: dict[str | None, int] = {}
 
@@ -24,8 +30,7 @@ class Providers:
         return self._provider(name, self._settings.api_base)
 
     def for_judge(self, name: str) -> Provider:
-        address = self._settings.judge_api_base or self._settings.api_base
-        return self._provider(name, None if address == "provider" else address)
+        return self._provider(name, judge_address(self._settings))
 
     def window(self, name: str | None) -> int:
         if name not in self._windows:
@@ -43,7 +48,7 @@ class Providers:
     def _provider(self, name: str, address: str | None) -> Provider:
         if (name, address) not in self._connected:
             settings = self._settings
-            model = connect(name, address, settings.client, settings.request_timeout)
+            model = self._clients.connect(name, address)
             price = self._prices[name] if name in self._prices else price_of(name)
             provider = Provider(name, model, price, self.control, settings.concurrency)
             self._connected[name, address] = provider

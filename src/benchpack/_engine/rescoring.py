@@ -1,5 +1,6 @@
 """Scoring a bundle's trials again, into a new bundle, with no call by the agent."""
 
+import asyncio
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +18,7 @@ from benchpack._engine.planning import Plan, check_code, check_scorers_left, mak
 from benchpack._engine.providers import Providers
 from benchpack._engine.runs import wait_for
 from benchpack._engine.scheduler import complete_bundle
-from benchpack._engine.scoring import Marker
+from benchpack._engine.scoring import Marker, judge_failed
 from benchpack._engine.stage import open_stage
 from benchpack._engine.stored_pack import pack_in
 from benchpack._gateway.recording import Recording
@@ -62,17 +63,27 @@ def rescore(
 
 
 def _same_cases(source: Bundle, ran: Pack, scoring: Pack) -> list[Case]:
-    tasks = {case.id: case.task for case in ran.cases}
+    as_run = {case.id: case for case in ran.cases}
     ids = {case.id for case in source.manifest.cases}
     cases = [case for case in scoring.cases if case.id in ids]
-    if changed := [case.id for case in cases if case.task != tasks[case.id]]:
+    if changed := [case.id for case in cases if case.task != as_run[case.id].task]:
         cause = f"the agent was given another task in: {', '.join(changed[:10])}"
         raise bad_input(scoring.name, cause, "Only scoring may change; run this pack anew.")
     if not cases:
         raise bad_input(scoring.name, "has none of the bundle's cases", "Name the pack it ran.")
     if len(cases) < len(ids):
         log.warning("left out, as the pack lacks them: %s", count(len(ids) - len(cases), "case"))
+    differences = _differing(ran.spec, scoring.spec, "system", "limits", "state", "tools")
+    for case in cases:
+        differences |= _differing(as_run[case.id], case, "tools", "faults", "user", "otherwise")
+    if differences:
+        names = ", ".join(sorted(differences))
+        log.warning("this pack has other %s than the agent met; only the scoring is new", names)
     return cases
+
+
+def _differing(then: object, now: object, *keys: str) -> set[str]:
+    return {f'"{key}"' for key in keys if getattr(then, key) != getattr(now, key)}
 
 
 async def _expected(source: Bundle, ran: Pack, plan: Plan, progress: Progress) -> Expected:
@@ -115,20 +126,26 @@ async def _rescore(
     pool, providers = SqlPool(), Providers(settings, prices)
     marker = Marker(manifest.run_id, pack, expected, pool, providers, judge)
     arms, by_id = {arm.name: arm for arm in earlier.arms}, {case.id: case for case in cases}
+    as_run = {case.id: case for case in ran.cases}
 
     async def finish(key: TrialKey) -> None:
         old, new = key.folder(source.path), key.folder(folder)
         attempts = read_attempts(old)
-        trial_log = _copy_trial(attempts, old, new)
         if attempts and (trial := Trial(_unjudged(attempts[-1]), new)).end:
-            same_judge = judge == earlier.settings.judge_model
-            verdicts = Recording(Trial(attempts[-1], old)) if same_judge else None
-            case = by_id[key.case_id]
+            same_judge = judge and judge == earlier.settings.judge_model
+            verdicts = None
+            if same_judge and not judge_failed(ran, as_run[key.case_id], old):
+                verdicts = Recording.for_new_attempt([Trial(attempts[-1], old)], verdicts=True)
+            case, trial_log = by_id[key.case_id], TrialLog(new)
             result = await marker.mark(arms[key.arm], key, case, trial, trial_log, verdicts)
             write_atomic(new / layout.RESULT, result.model_dump_json() + "\n")
 
     try:
         with locked(folder):
+            # All logs come first: resuming a bundle that lacked one would call the agent.
+            for key in planned_trials(manifest):
+                _copy_trial(key.folder(source.path), key.folder(folder))
+                await asyncio.sleep(0)  # lets Ctrl-C through
             bundle = start_bundle(folder, manifest, pack, expected)
             keys, total = planned_trials(manifest), manifest.planned
             await complete_bundle(bundle, keys, total, finish, providers.control, progress)
@@ -142,13 +159,12 @@ def _unjudged(events: Sequence[Event]) -> list[Event]:
     return [e for e in events if not (isinstance(e, ModelCall) and e.purpose == "judge")]
 
 
-def _copy_trial(attempts: list[list[Event]], old: Path, new: Path) -> TrialLog:
+def _copy_trial(old: Path, new: Path) -> None:
     trial_log = TrialLog(new)
-    for attempt in attempts:
+    for attempt in read_attempts(old):
         for event in _unjudged(attempt):
             trial_log.append(event)
     trial_log.flush()
     for name in ("files", "state"):
         if (old / name).is_dir():
             shutil.copytree(old / name, new / name, symlinks=True)
-    return trial_log

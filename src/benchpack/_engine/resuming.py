@@ -56,7 +56,7 @@ async def _resume(bundle: Bundle, progress: Progress) -> None:
     players = [restore_player(pack, arm) for arm in manifest.arms]
     plan = Plan(pack, cases, players, manifest.settings, manifest.prices)
     check_plan(plan)
-    allow_open_files(plan.settings.concurrency)
+    allow_open_files(plan)
     expected = read_expected(bundle.path / layout.PACK / layout.EXPECTED)
     async with (
         connect_cluster(plan.settings) as cluster,

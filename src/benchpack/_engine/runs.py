@@ -37,7 +37,7 @@ async def run_async(pack: Pack | str | Path, **options: Unpack[RunOptions]) -> B
     plan, progress = plan_run(pack, options), options.get("progress") or no_progress
     out = Path(given) if (given := options.get("out")) else None
     check_out(out, plan.pack)
-    allow_open_files(plan.settings.concurrency)
+    allow_open_files(plan)
     async with connect_cluster(plan.settings) as cluster, open_stage(plan, progress) as stage:
         arms = [player.arm for player in plan.players]
         manifest = describe_run(
@@ -62,8 +62,12 @@ async def play_trials(
     progress: Progress,
 ) -> None:
     control = stage.providers.control
-    here = nullcontext(TrialRunner(stage, bundle.manifest.run_id, bundle.path).finish)
-    async with cluster.playing(stage, bundle) if cluster else here as finish:
+    progress("trials", 0, total)
+    async with (
+        cluster.playing(stage, bundle)
+        if cluster
+        else nullcontext(TrialRunner(stage, bundle.manifest.run_id, bundle.path).finish)
+    ) as finish:
         await complete_bundle(bundle, keys, total, finish, control, progress)
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 from benchpack._base.secrets import describe_exception
 from benchpack._base.text import clip, one_line, well_formed
 from benchpack._bundle import TrialKey
+from benchpack._bundle.bundle import readable_result
 from benchpack._bundle.log import TrialLog
 from benchpack._engine.expected import Expected
 from benchpack._engine.providers import Providers
@@ -118,6 +120,13 @@ class Marker:
         from benchpack._scorers.files.deliverables import undelivered
 
         return not await undelivered(case.deliverables, trial.files, self.pool)
+
+
+def judge_failed(pack: Pack, case: Case, folder: Path) -> bool:
+    """Whether the result in `folder` lacks a verdict, so that the judge must be asked again."""
+    result = readable_result(folder)
+    errored = {each.scorer for each in result.scores if each.verdict == "error"} if result else ()
+    return any(each.name in errored and each.scorer.needs_judge() for each in pack.scorers(case))
 
 
 def _weighted(scores: Sequence[ScoreRecord]) -> float:

@@ -29,6 +29,7 @@ from benchpack._spec.case import Case, Step
 from benchpack._spec.trial import Trial
 from benchpack._sql import SqlPool
 from benchpack._tools import Inputs, Workspace
+from benchpack._tools.workspace import sql_errors
 
 
 @dataclass
@@ -55,6 +56,8 @@ class Stage:
     async def prepare(self, progress: Progress) -> None:
         """Work out the expected values, and the files that each pitfall writes."""
         pack, cases = self.plan.pack, self.plan.cases
+        if pack.spec.state:
+            await self._try_state()
         # Python tools may reach outside the trial, so pitfalls that nobody asked for stay unplayed.
         confined = not any(tool.code() for tool in pack.tools.values())
         for done, case in enumerate(cases):
@@ -70,6 +73,25 @@ class Stage:
                     for name, steps in case.pitfalls.items()
                 }
         progress("expected values", len(cases), len(cases))
+
+    async def _try_state(self) -> None:
+        """Broken SQL shows here, and not after a model was paid."""
+        workspace = Workspace(self.inputs, self.pool, self.plan.pack.spec.state)
+        try:
+            with sql_errors(shown=False):
+                await workspace.sql.run("SELECT 1")
+        finally:
+            await workspace.close()
+
+    def connect_models(self) -> None:
+        """Importing a client holds up the event loop, which no trial's clock should see."""
+        if self.plan.settings.replay:
+            return
+        for player in self.plan.players:
+            if player.arm.model:
+                self.providers.for_agent(player.arm.model)
+        if self.plan.settings.judge_model:
+            self.providers.for_judge(self.plan.settings.judge_model)
 
     async def _files_written(
         self, case: Case, steps: Sequence[Step], paths: list[str]

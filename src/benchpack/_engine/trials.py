@@ -12,6 +12,7 @@ from benchpack._bundle.layout import RESULT
 from benchpack._bundle.log import Diverged, TrialLog, read_attempts
 from benchpack._engine.arms import Player
 from benchpack._engine.attempt import Agent, Attempt
+from benchpack._engine.scoring import judge_failed
 from benchpack._engine.stage import Stage
 from benchpack._gateway.recording import Recording
 from benchpack._runners.simulated import Simulated, play_steps
@@ -29,6 +30,7 @@ class TrialRunner:
         bundle: Path,
         on_write: Callable[[TrialKey, int, bytes], None] | None = None,
     ) -> None:
+        stage.connect_models()
         self._on_write = on_write
         self._stage = stage
         self._marker = stage.marker(run_id)
@@ -39,10 +41,10 @@ class TrialRunner:
     async def finish(self, key: TrialKey) -> TrialResult:
         """Go on with an interrupted attempt where that can be done, else make a new one."""
         folder, player = key.folder(self._bundle), self._players[key.arm]
-        attempts = read_attempts(folder)
-        last = Trial(attempts[-1], folder) if attempts else None
+        attempts = [Trial(events, folder) for events in read_attempts(folder)]
+        last = attempts[-1] if attempts else None
         if last and player.runner.resumable and _was_interrupted(last, len(attempts)):
-            recording = self._replay(key) or Recording(last)
+            recording = self._replay(key) or Recording.for_going_on(attempts)
             with suppress(Diverged):
                 return await self._attempt(key, len(attempts), recording, list(last.events))
             logger.info(
@@ -50,7 +52,8 @@ class TrialRunner:
             )
         recording_or_none = self._replay(key)
         if last and player.runner.resumable and not recording_or_none:
-            recording_or_none = Recording.for_new_attempt([Trial(a, folder) for a in attempts])
+            verdicts = not judge_failed(self._stage.plan.pack, self._cases[key.case_id], folder)
+            recording_or_none = Recording.for_new_attempt(attempts, verdicts)
         return await self._attempt(key, len(attempts) + 1, recording_or_none, [])
 
     def _replay(self, key: TrialKey) -> Recording | None:

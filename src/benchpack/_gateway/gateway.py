@@ -153,7 +153,8 @@ class Gateway:
         self._count_step()
         request = Request(tuple(messages), self.tools)
         outcome = {"reply": decision, "usage": Usage(), "cost_usd": 0.0}
-        self._journal.add_call("agent", request, step=self.steps, model=SIMULATED, **outcome)
+        with self._guarded():
+            self._journal.add_call("agent", request, step=self.steps, model=SIMULATED, **outcome)
 
     def note(self, kind: str, text: str) -> None:
         """Add a remark to the trial's log."""

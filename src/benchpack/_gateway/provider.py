@@ -4,10 +4,11 @@ import asyncio
 import random
 import time
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from benchpack._base.errors import Problem
 from benchpack._base.progress import log
+from benchpack._base.secrets import REDACTED, api_keys
 from benchpack._base.text import count, one_line
 from benchpack._gateway.stopping import Clock, RunControl
 from benchpack._spec.messages import Model, ModelError, Reply, Request
@@ -18,6 +19,8 @@ FIRST_WAIT, LONGEST_WAIT = 0.25, 8.0
 OUTAGE_SECONDS = 40  # failing this long without one reply stops the run
 RATE_LIMITED_SECONDS = 180
 _QUIET_SECONDS = 30
+_ABANDONED_CALLS = 3  # in a row, by trials that ran out of time; fewer may be long thoughts
+_OUTAGE_FIX = "Check that the server is up and the address is right."
 _SETUP_FIX = (
     "Check the key (OPENAI_API_KEY for --api-base, else the provider's own variable),"
     " the model's name, its parameters and the address."
@@ -61,6 +64,23 @@ class Throttle:
                 turn.set_result(None)
 
 
+def _without(keys: list[str], reply: Reply) -> Reply:
+    """A proxy may put its error, key and all, into an ordinary reply."""
+    for key in keys:
+        said = reply.message
+        texts = (said.content, said.provider_fields or "", *(c.arguments for c in said.tool_calls))
+        if any(key in text for text in texts):
+            calls = [
+                replace(call, arguments=call.arguments.replace(key, REDACTED))
+                for call in said.tool_calls
+            ]
+            fields = said.provider_fields and said.provider_fields.replace(key, REDACTED)
+            content = said.content.replace(key, REDACTED)
+            clean = replace(said, content=content, tool_calls=tuple(calls), provider_fields=fields)
+            reply = replace(reply, message=clean)
+    return reply
+
+
 class Provider:
     def __init__(
         self, name: str, model: Model, price: Price | None, control: RunControl, concurrency: int
@@ -71,6 +91,9 @@ class Provider:
         self._control = control
         self._throttle = Throttle(concurrency)
         self._failing_since: float | None = None
+        self._last_failure = self._last_reply = 0.0
+        self._abandoned: list[float] = []  # when each such call began
+        self._keys = api_keys()
         self._retries = 0
         self._last_remark = -float(_QUIET_SECONDS)
 
@@ -88,6 +111,9 @@ class Provider:
             except ModelError as error:
                 clock.add(started - time.monotonic())
                 failures += error.kind != "rate_limit"
+                if not retries and started - self._last_failure > _QUIET_SECONDS:
+                    self._failing_since = None  # nothing is known of the time in between
+                self._last_failure = time.monotonic()
                 self._judge_outage(error, started, exhausted=failures >= tries)
                 if error.kind in ("overflow", "rejected") or failures >= tries:
                     error.retries = retries
@@ -95,6 +121,9 @@ class Provider:
                 with clock.paused():
                     await self._control.sleep(self._wait_after(error, retries))
                 retries += 1
+            except asyncio.CancelledError:
+                self._judge_silence(started)
+                raise
             else:
                 return Answered(reply, self._charge(reply), time.monotonic() - started, retries)
 
@@ -111,7 +140,9 @@ class Provider:
             slow.cancel()
             self._throttle.leave(rate_limited)
         self._failing_since = None
-        return reply
+        self._last_reply = time.monotonic()
+        self._abandoned.clear()
+        return _without(self._keys, reply)
 
     def _charge(self, reply: Reply) -> float | None:
         if self._price and reply.usage:
@@ -126,6 +157,7 @@ class Provider:
     def _judge_outage(self, error: ModelError, started: float, exhausted: bool) -> None:
         """Halt the run when no other trial would fare better."""
         if error.kind in ("overflow", "rejected"):
+            self._failing_since = None  # it is up
             return
         if self._failing_since is None:
             self._failing_since = max(started, time.monotonic() - OUTAGE_SECONDS / 2)
@@ -139,7 +171,16 @@ class Provider:
             or (exhausted and error.kind == "unreachable" and failing > OUTAGE_SECONDS / 3)
         ):
             cause = f"has not answered for {failing:.0f} s: {error}"
-            self._halt(cause, "Check that the server is up and the address is right.")
+            self._halt(cause, _OUTAGE_FIX)
+
+    def _judge_silence(self, started: float) -> None:
+        """A server that hangs would otherwise use up the time limit of every trial in turn."""
+        self._abandoned.append(started)
+        silent = time.monotonic() - max(self._abandoned[0], self._last_reply)
+        if len(self._abandoned) >= _ABANDONED_CALLS and silent > OUTAGE_SECONDS:
+            cause = f"the model {self.name} has not answered for {silent:.0f} s"
+            fix = f"{_OUTAGE_FIX} If it is only slow, lower --concurrency."
+            self._control.halt("provider_error", Problem("", cause, fix))
 
     def _halt(self, cause: str, fix: str) -> None:
         self._control.halt("provider_error", Problem("", f"the model {self.name} {cause}", fix))

@@ -17,15 +17,21 @@ class Recording:
         self._replaying = replaying
 
     @classmethod
-    def for_new_attempt(cls, earlier: Sequence[Trial]) -> "Recording":
-        """The agent's replies are paid for already. What failed is asked anew, as is the judge."""
+    def for_new_attempt(cls, earlier: Sequence[Trial], verdicts: bool) -> "Recording":
+        """What was paid for. What failed is asked anew, and without `verdicts` the judge too."""
         recording = cls(earlier[-1])
-        recording._prompts = [
-            prompt
-            for trial in reversed(earlier)
-            for prompt in trial.prompts()
-            if prompt.call.reply and prompt.call.purpose != "judge" and not prompt.call.reused
-        ]
+        judged = [p for p in recording._prompts if p.call.reply and p.call.purpose == "judge"]
+        recording._prompts = _paid_for(earlier) + (judged if verdicts else [])
+        return recording
+
+    @classmethod
+    def for_going_on(cls, attempts: Sequence[Trial]) -> "Recording":
+        """The last attempt's log, then the earlier replies that it had not yet come to."""
+        recording, earlier = cls(attempts[-1]), _paid_for(attempts[:-1])
+        for used in (prompt for prompt in recording._prompts if prompt.call.reused):
+            if same := next((p for p in earlier if p.messages == used.messages), None):
+                earlier = [other for other in earlier if other is not same]
+        recording._prompts += earlier
         return recording
 
     def take(self, purpose: Purpose, request: Request, step: int) -> ModelCall | None:
@@ -41,6 +47,15 @@ class Recording:
             raise TrialStopped(self._end.stop_reason, self._end.error or "")
         change = _change(same_purpose[0], messages) if same_purpose else "no reply was recorded"
         raise TrialStopped("diverged", f"the replay diverges at step {step}: {change}")
+
+
+def _paid_for(attempts: Sequence[Trial]) -> list[Prompt]:
+    return [
+        prompt
+        for trial in reversed(attempts)
+        for prompt in trial.prompts()
+        if prompt.call.reply and prompt.call.purpose != "judge" and not prompt.call.reused
+    ]
 
 
 def _change(recorded: Prompt, messages: Sequence[Message]) -> str:

@@ -56,6 +56,8 @@ def _mark_cache(messages: list[dict[str, Any]]) -> None:
 
 
 def _explain(error: Exception) -> ModelError:
+    if isinstance(error, ModelError):
+        return error
     text = describe_exception(error)
     if isinstance(error, litellm.ContextWindowExceededError):
         return ModelError("overflow", text)

@@ -1,5 +1,6 @@
 """A client for any OpenAI-compatible address, at a small part of litellm's CPU and start-up."""
 
+import copy
 import json
 import os
 from urllib.parse import urlsplit
@@ -17,11 +18,11 @@ _CONNECT_SECONDS = 10
 
 
 class ThinClient:
-    def __init__(self, name: str, api_base: str, timeout: float) -> None:
+    def __init__(self, api_base: str, timeout: float) -> None:
         address = urlsplit(api_base)
         path = address.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
         self._url = address._replace(path=path).geturl()
-        self._name = name.removeprefix("openai/")
+        self._name = ""
         headers = {"Content-Type": "application/json"}
         if key := os.environ.get("OPENAI_API_KEY", "").strip():
             headers["Authorization"] = f"Bearer {key}"
@@ -32,6 +33,12 @@ class ThinClient:
             headers=headers,
             proxy=_proxy_for(address.scheme, address.hostname or ""),
         )
+
+    def for_model(self, name: str) -> "ThinClient":
+        """The models at one address share its connections, as each is an open file."""
+        client = copy.copy(self)
+        client._name = name.removeprefix("openai/")
+        return client
 
     async def complete(self, request: Request) -> Reply:
         body = to_json({**request_to_wire(request), "model": self._name})

@@ -5,10 +5,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from benchpack._base.text import well_formed
-from benchpack._spec.messages import Message, Reply, Request, Role, ToolCall, ToolInfo, Usage
+from benchpack._spec.messages import (
+    Message,
+    ModelError,
+    Reply,
+    Request,
+    Role,
+    ToolCall,
+    ToolInfo,
+    Usage,
+)
 
 # Reasoning that some providers require back with the next request.
 _PROVIDER_FIELDS = ("thinking_blocks", "reasoning_content", "reasoning_details")
+# A failure after the status line was sent: the text so far is not the model's answer.
+_BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 _ROLES: dict[str, Role] = {
     "system": "system",
     "developer": "system",
@@ -97,6 +108,9 @@ def reply_from_wire(body: Mapping[str, Any]) -> Reply:
     choice = body["choices"][0]
     message = message_from_wire(choice["message"])
     reason = choice.get("finish_reason")
+    native = (choice.get("provider_specific_fields") or {}).get("native_finish_reason")
+    for broken in (each for each in (reason, native) if each in _BROKEN_OFF):
+        raise ModelError("server", f'the reply broke off with the finish reason "{broken}"')
     return Reply(message, _usage(body.get("usage") or {}), reason and str(reason))
 
 

@@ -1,6 +1,7 @@
 """One trial's files and database."""
 
 import asyncio
+import errno
 import os
 import shutil
 from collections.abc import Iterator, Mapping
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from benchpack._base.errors import bad_input, did_you_mean
+from benchpack._base.files import cache_dir
 from benchpack._base.limits import DELIVERABLE_BYTES, MB
 from benchpack._base.text import decode, one_line, printable, well_formed
 from benchpack._spec.tool_output import ToolError
@@ -185,6 +187,9 @@ def sql_errors(*, shown: bool = True) -> Iterator[None]:
     except SetupError as error:
         raise bad_input("state", str(error), "Mend the SQL under state in pack.yaml.") from error
     except SqlError as error:
+        full = os.strerror(errno.ENOSPC)
+        if str(error).startswith("IO Error") and f": {full}" in str(error):
+            raise OSError(errno.ENOSPC, full, str(cache_dir())) from error
         if not shown:
             raise
         raise ToolError(str(error)) from error

@@ -1,8 +1,10 @@
 """Reaching a Dask cluster."""
 
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+import signal
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from typing import Any
 
 from benchpack._base.errors import bad_input
@@ -33,7 +35,10 @@ class Cluster:
 @asynccontextmanager
 async def connect(address: str) -> AsyncIterator[Cluster]:
     async with AsyncExitStack() as stack:
-        target = await stack.enter_async_context(_local()) if address == "local" else address
+        target = address
+        if address == "local":
+            with _children_deaf_to_ctrl_c():
+                target = await stack.enter_async_context(_local())
         client = dask.Client(
             target, asynchronous=True, set_as_default=False, timeout=_CONNECT_SECONDS
         )
@@ -45,6 +50,22 @@ async def connect(address: str) -> AsyncIterator[Cluster]:
             fix = 'Give its address, such as tcp://127.0.0.1:8786, or "local".'
             raise bad_input("--dask", cause, fix) from None
         yield Cluster(client)
+
+
+@contextmanager
+def _children_deaf_to_ctrl_c() -> Iterator[None]:
+    """A terminal signals the workers too, and each would print a traceback. The run stops them."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # starting it unblocks the signal
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _local() -> Any:
