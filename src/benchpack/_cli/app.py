@@ -2,17 +2,19 @@
 
 import gc
 import io
-import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from benchpack._base.errors import BenchError, ExitCode, bad_input
+from benchpack._base.errors import BenchError, ExitCode, Incomplete, Problem, bad_input
+from benchpack._base.secrets import describe_exception, redact
 from benchpack._base.version import __version__
 from benchpack._cli import output
+from benchpack._cli.interrupts import Interrupted, exit_soon_after_interrupt
 
 # Each command's function, in the order of `bench --help`. Their modules import little at
 # the top, so that the help stays quick.
@@ -38,6 +40,7 @@ COMMANDS = {
     "export": "export:export",
     "simulate": "simulate:simulate",
 }
+_PLAY_TRIALS = {"run", "resume", "rescore", "validate"}
 
 
 def _show_version(wanted: bool) -> None:
@@ -76,10 +79,27 @@ def build_app(only: str | None = None) -> typer.Typer:
 def script() -> int:
     """`main` as a process of its own, which may tune the interpreter."""
     gc.set_threshold(20_000, 20, 20)  # start-up makes many objects and hardly any garbage
+    as_json = _wants_json(sys.argv)
+    if sys.argv[1:2] and sys.argv[1] in _PLAY_TRIALS:
+        exit_soon_after_interrupt(as_json)
     try:
         return main()
+    except Exception as error:  # Python's own exit code for this, 1, would read as a gate's no
+        return output.failure(_own_fault(error), as_json)
     finally:
         gc.freeze()  # spares the exit a last collection
+
+
+def _own_fault(error: Exception) -> BenchError:
+    import traceback
+
+    output.remark(redact(traceback.format_exc()))
+    cause = f"benchpack met a fault of its own: {describe_exception(error)}"
+    return Incomplete(Problem("", cause, "Report it with the lines above. A run can be resumed."))
+
+
+def _wants_json(arguments: Sequence[str]) -> bool:
+    return "--json" in arguments and not {"-h", "--help", "--version"} & set(arguments)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -87,22 +107,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    as_json = "--json" in arguments
-    try:
-        with output.logging_to_stderr():
+    as_json = _wants_json(arguments)
+    with output.stdout_for_json_only() if as_json else nullcontext(), output.logging_to_stderr():
+        try:
             return _dispatch(arguments, as_json)
-    except BenchError as error:
-        return output.failure(error, as_json)
-    except KeyboardInterrupt:
-        return ExitCode.INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return ExitCode.DONE
-    except OSError as error:
-        fix = "Check the path, its permissions and the free disk space."
-        problem = bad_input(error.filename or "", error.strerror or str(error), fix)
-        return output.failure(problem, as_json)
+        except BenchError as error:
+            return output.failure(error, as_json)
+        except (KeyboardInterrupt, typer.Abort):
+            return output.failure(Interrupted(), as_json)
+        except OSError as error:
+            fix = "Check the path, its permissions and the free disk space."
+            problem = bad_input(error.filename or "", error.strerror or str(error), fix)
+            return output.failure(problem, as_json)
 
 
 def _dispatch(arguments: list[str], as_json: bool) -> int:
@@ -110,10 +126,12 @@ def _dispatch(arguments: list[str], as_json: bool) -> int:
     try:
         code = command.main(arguments, prog_name="bench", standalone_mode=False)
     except typer.Abort:
-        return ExitCode.INTERRUPTED
+        raise
     except typer.TyperException as usage:
         if as_json:
             raise bad_input("", usage.format_message(), "See: bench --help") from None
         usage.show()  # type: ignore[attr-defined]
         return ExitCode.BAD_INPUT
+    if code == ExitCode.INTERRUPTED:  # typer's word for Ctrl-C
+        raise Interrupted
     return int(code or ExitCode.DONE)

@@ -1,7 +1,6 @@
 """bench runs and bench query."""
 
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -80,7 +79,7 @@ def query(
     if as_json:
         output.emit_json([dict(zip(answer.columns, row, strict=True)) for row in answer.rows])
     elif as_csv:
-        sys.stdout.write(csv_text(answer.columns, (map(_flat, row) for row in answer.rows)))
+        output.write(csv_text(answer.columns, (map(_flat, row) for row in answer.rows)))
     else:
         output.table(answer.columns, [[*map(_cell, row)] for row in answer.rows[:_ROWS_SHOWN]])
         if len(answer.rows) > _ROWS_SHOWN:

@@ -2,25 +2,67 @@
 
 import json
 import logging
+import os
 import shutil
 import sys
 import textwrap
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict
-from typing import Any
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from dataclasses import asdict, dataclass
+from typing import Any, TextIO
 
 from benchpack._base.errors import BenchError
 from benchpack._base.progress import Progress, log, no_progress
 from benchpack._base.text import one_line, printable
 
 
+@dataclass
+class _Command:
+    document_to: TextIO | None = None  # the true stdout, while it is kept for the JSON document
+    concluded: bool = False
+
+
+_command = _Command()
+
+
+def concluded() -> bool:
+    """Whether the command has printed its document or its failure."""
+    return _command.concluded
+
+
+def write(text: str, stream: TextIO | None = None) -> None:
+    """A reader that has seen enough, such as `head`, changes neither the work nor the exit code."""
+    stream = stream or sys.stdout
+    try:
+        stream.write(text)
+        stream.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def say(text: str = "") -> None:
-    print(printable(text))
+    write(printable(text) + "\n")
 
 
 def remark(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    with suppress(OSError):  # a log file on a full disk must not hide what happened
+        write(printable(text) + "\n", sys.stderr)
+
+
+@contextmanager
+def stdout_for_json_only() -> Iterator[None]:
+    """All else goes to stderr, be it printed by a pack's code, a library or a child process."""
+    with ExitStack() as stack:
+        stream = sys.stdout
+        if stream is sys.__stdout__:
+            stream = stack.enter_context(os.fdopen(os.dup(1), "w", encoding="utf-8"))
+            stack.callback(os.dup2, stream.fileno(), 1)
+            stack.callback(sys.stdout.flush)
+            os.dup2(2, 1)
+        stack.enter_context(redirect_stdout(sys.stderr))
+        _command.document_to = stream
+        stack.callback(setattr, _command, "document_to", None)
+        yield
 
 
 def emit_json(document: Any) -> None:
@@ -28,7 +70,13 @@ def emit_json(document: Any) -> None:
     from pydantic_core import to_jsonable_python
 
     plain = to_jsonable_python(document, inf_nan_mode="null", fallback=str)
-    print(json.dumps(plain, indent=2, allow_nan=False))
+    _emit_plain(plain)
+
+
+def _emit_plain(document: Any) -> None:
+    text = json.dumps(document, indent=2, allow_nan=False)
+    _command.concluded = True
+    write(text + "\n", _command.document_to)
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -48,9 +96,10 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
 
 
 def failure(error: BenchError, as_json: bool) -> int:
+    _command.concluded = True
     remark(str(error))
     if as_json:
-        emit_json({"error": str(error), "problems": [asdict(each) for each in error.problems]})
+        _emit_plain({"error": str(error), "problems": [asdict(each) for each in error.problems]})
     return error.exit_code
 
 

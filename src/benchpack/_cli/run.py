@@ -1,19 +1,14 @@
 """bench run, resume and rescore."""
 
-import signal
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
-from benchpack._base.errors import BenchError, ExitCode, Problem, bad_input
-from benchpack._base.progress import Progress
+from benchpack._base.errors import bad_input
 from benchpack._cli import options as shared
-from benchpack._cli import output
+from benchpack._cli.interrupts import interruptible
 
 if TYPE_CHECKING:
     from benchpack._engine.options import RunOptions
@@ -88,7 +83,7 @@ def run(
         from benchpack._cli.dry_run import show_plan
 
         return show_plan(pack, options, as_json)
-    with _interruptible(out or "latest") as options["progress"]:
+    with interruptible(_how_to_resume(out or "latest")) as options["progress"]:
         bundle = run(pack, **options)
     return conclude(bundle, as_json)
 
@@ -106,7 +101,7 @@ def resume(
     from benchpack._cli.summary import conclude
     from benchpack._engine.resuming import resume
 
-    with _interruptible(bundle) as progress:
+    with interruptible(_how_to_resume(bundle)) as progress:
         finished = resume(
             bundle,
             max_cost=max_cost,
@@ -134,7 +129,7 @@ def rescore(
     from benchpack._cli.summary import conclude
     from benchpack._engine.rescoring import rescore
 
-    with output.progress_bars() as progress:
+    with interruptible("The original is unchanged. Rescore it into a new folder.") as progress:
         scored = rescore(
             bundle,
             pack=pack,
@@ -158,41 +153,11 @@ def run_options(given: dict[str, Any]) -> "RunOptions":
     return options
 
 
+def _how_to_resume(bundle: object) -> str:
+    return f"What is finished is kept. To go on: bench resume {shlex.quote(str(bundle))}"
+
+
 def _variables(given: list[str]) -> dict[str, str]:
     for text in (text for text in given if "=" not in text):
         raise bad_input("--var", f'"{text}" has no value', "Write NAME=VALUE.")
     return dict(text.split("=", 1) for text in given)
-
-
-class _Interrupted(BenchError):
-    exit_code = ExitCode.INTERRUPTED
-
-
-@contextmanager
-def _interruptible(bundle: object) -> Iterator[Progress]:
-    """Ctrl-C and a polite kill, such as a cancelled CI job's, both stop with everything kept."""
-    handlers = {}
-    if threading.current_thread() is threading.main_thread():
-        handlers = {
-            signal.SIGINT: signal.signal(signal.SIGINT, signal.default_int_handler),
-            signal.SIGTERM: signal.signal(
-                signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT)
-            ),
-        }
-    began = False
-    try:
-        # What a user's agent or tool prints must not mix with the command's own output.
-        with output.progress_bars() as bars, redirect_stdout(sys.stderr):
-
-            def progress(label: str, done: int, total: int | None) -> None:
-                nonlocal began
-                began = began or label == "trials"
-                bars(label, done, total)
-
-            yield progress
-    except KeyboardInterrupt:
-        fix = f"What is finished is kept. To go on: bench resume {bundle}" if began else ""
-        raise _Interrupted(Problem("", "Interrupted.", fix)) from None
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
