@@ -9,6 +9,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from benchpack._base.errors import did_you_mean
+from benchpack._base.json_schema import validator_of
 from benchpack._base.text import one_line
 from benchpack._gateway.faults import Faults
 from benchpack._gateway.user import ScriptedUser
@@ -30,12 +31,7 @@ class Offer:
 
     @cached_property
     def _validator(self) -> Any:
-        from jsonschema import Draft202012Validator, validators
-        from referencing import Registry
-
-        schema = self.info.parameters
-        # With an empty registry, a $ref to an address is never fetched.
-        return validators.validator_for(schema, Draft202012Validator)(schema, registry=Registry())
+        return validator_of(self.info.parameters)
 
     def fit(self, args: Arguments) -> tuple[Arguments, str | None]:
         """The arguments to use, and what is wrong with them."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
-from benchpack._base import limits
+from benchpack._base.patterns import matches
 from benchpack._spec.case import Case, Grant
 from benchpack._spec.events import Turn
 
@@ -22,7 +22,7 @@ class ScriptedUser:
         if self.replies_given == len(self._case.user) or not said.strip():
             return Turn(via=via, said=said)
         waiting = self._case.user[self.replies_given]
-        if waiting.when is None or _matches(waiting.when, said):
+        if waiting.when is None or matches(waiting.when, said, 1):
             self.replies_given += 1
             self.grants += waiting.grants
             return Turn(via=via, said=said, reply=waiting.say, scripted=True)
@@ -52,9 +52,3 @@ class ScriptedUser:
 
 def _same(given: Any, granted: Any) -> bool:
     return bool(given == granted or str(given) == str(granted))
-
-
-def _matches(pattern: str, said: str) -> bool:
-    import regex
-
-    return bool(regex.search(pattern, said, timeout=limits.REGEX_SECONDS))

@@ -15,10 +15,10 @@ from benchpack._base.numbers import (
     parse_number,
     show_number,
 )
+from benchpack._base.patterns import matches
 from benchpack._base.text import one_line
 from benchpack._scorers.base import PackData, Scoring
 from benchpack._scorers.reading import TextScorer
-from benchpack._scorers.text import matches
 from benchpack._scorers.verdicts import excerpt, graded, listed
 from benchpack._spec.base import Pattern, Text
 from benchpack._spec.results import Score

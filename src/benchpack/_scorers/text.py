@@ -1,11 +1,10 @@
 """Scorers that look for words: includes, excludes, equals and regex."""
 
-from itertools import islice
 from typing import Self
 
 from pydantic import Field, model_validator
 
-from benchpack._base import limits
+from benchpack._base.patterns import matches
 from benchpack._base.text import one_line
 from benchpack._scorers.base import Scoring
 from benchpack._scorers.phrases import Alternatives, Phrases, contains, same_text
@@ -92,17 +91,3 @@ class Regex(TextScorer):
             evidence = f"{self.source} says {excerpt(text)}, with no match for the pattern"
         evidence += f" /{one_line(self.pattern, 40)}/"
         return graded(bool(found) != self.absent, evidence, self.pitfalls_like(text, scoring))
-
-
-def matches(pattern: str, text: str, most: int | None = None) -> list[str]:
-    """Of each match, the first group that took part, or else all of it."""
-    import regex
-
-    try:
-        found = list(islice(regex.finditer(pattern, text, timeout=limits.REGEX_SECONDS), most))
-    except TimeoutError:
-        cause = f"/{one_line(pattern, 80)}/ ran for more than {limits.REGEX_SECONDS:g} seconds"
-        raise TimeoutError(f"{cause}. Remove its nested repeats.") from None
-    return [
-        next((group for group in each.groups() if group is not None), each[0]) for each in found
-    ]

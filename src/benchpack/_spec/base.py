@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 from benchpack._base.files import stays_inside
+from benchpack._base.patterns import refusal
 
 FORMAT = 1
 KeyPath = tuple[str | int, ...]
@@ -58,13 +59,8 @@ def _relative(path: str) -> str:
 
 
 def _compiles(pattern: str) -> str:
-    import regex
-
-    try:
-        regex.compile(pattern)
-    except (regex.error, RecursionError, OverflowError) as error:
-        fix = "Put a backslash before a character that is meant literally."
-        raise ValueError(f"is not a regular expression: {error}\n{fix}") from None
+    if reason := refusal(pattern):
+        raise ValueError(reason)
     return pattern
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import Field, JsonValue
 
 from benchpack._base.errors import did_you_mean
+from benchpack._base.json_schema import validator_of
 from benchpack._base.text import fold_name, one_line, well_formed
 from benchpack._scorers.base import Scorer, Scoring
 from benchpack._scorers.files import reading
@@ -98,11 +99,9 @@ def _check_shape(file: Deliverable, content: Sheet | JsonValue) -> None:
 
 
 def _check_schema(path: str, schema: dict[str, JsonValue], values: list[JsonValue]) -> None:
-    from jsonschema import Draft202012Validator, exceptions, validators
-    from referencing import Registry
+    from jsonschema import exceptions
 
-    kind = validators.validator_for(schema, default=Draft202012Validator)
-    validator = kind(schema, registry=Registry())  # an empty registry fetches no remote $ref
+    validator = validator_of(schema)
     for value in values:
         if error := exceptions.best_match(validator.iter_errors(value)):
             cause = one_line(well_formed(error.message), 200)

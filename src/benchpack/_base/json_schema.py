@@ -1,0 +1,47 @@
+"""Validators for a pack's JSON Schemas. They fetch nothing, and their patterns are timed."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from benchpack._base.patterns import matches
+
+
+def validator_of(schema: Mapping[str, Any]) -> Any:
+    """Validating raises TimeoutError when a pattern runs away."""
+    from jsonschema import Draft202012Validator, validators
+    from referencing import Registry
+
+    draft = validators.validator_for(schema, default=Draft202012Validator)
+    # A $ref back to a root that names its draft would return to the untimed validator.
+    bare = {key: value for key, value in schema.items() if key != "$schema"}
+    return _timed(draft)(bare, registry=Registry())
+
+
+@cache
+def _timed(draft: Any) -> Any:
+    """jsonschema matches with `re`, which cannot be stopped."""
+    from jsonschema import ValidationError, validators
+
+    def pattern(validator: Any, wanted: str, value: Any, schema: Any) -> Iterator[Any]:
+        if isinstance(value, str) and not matches(wanted, value, 1):
+            yield ValidationError(f"{value!r} does not match {wanted!r}")
+
+    def by_pattern(validator: Any, patterns: Any, value: Any, schema: Any) -> Iterator[Any]:
+        for key in value if isinstance(value, dict) else ():
+            for each, inner in patterns.items():
+                if matches(each, key, 1):
+                    yield from validator.descend(value[key], inner, path=key, schema_path=each)
+
+    def additional(validator: Any, allowed: Any, value: Any, schema: Any) -> Iterator[Any]:
+        if isinstance(value, dict) and (patterns := schema.get("patternProperties")):
+            value = {k: v for k, v in value.items() if not any(matches(p, k, 1) for p in patterns)}
+            schema = {"properties": schema.get("properties", {})}
+        yield from draft.VALIDATORS["additionalProperties"](validator, allowed, value, schema)
+
+    timed = {
+        "pattern": pattern,
+        "patternProperties": by_pattern,
+        "additionalProperties": additional,
+    }
+    return validators.extend(draft, timed)  # type: ignore[no-untyped-call]
