@@ -54,7 +54,7 @@ def test_a_lead_over_some_arms_allows_for_the_number_of_pairs(play):
     found = arms(play, a="P " * 8, b="P " * 7 + "F", c="P P " + "F " * 6, d="F " * 8)
     assert found["verdict"] == "No clear winner: can't tell a+org-m-7b from b+org-m-7b"
     assert "It is better than d+org-m-7b." in found["remarks"]  # p = 1/128, under 0.05 / 6
-    assert found["remarks"][-1].startswith("It is probably better than c+org-m-7b:")  # p = 1/32
+    assert found["remarks"][2].startswith("It is probably better than c+org-m-7b:")  # p = 1/32
 
 
 def test_a_rerun_that_regressed_leads_among_many_arms(play):

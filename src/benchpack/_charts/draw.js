@@ -80,8 +80,14 @@
       return `${dataset.label}: ${raw.note || place}`;
     };
     const scales = {
-      x: scale(chart.x, points.map((point) => point.x)),
-      y: scale(chart.y, points.map((point) => point.y)),
+      x: scale(
+        chart.x,
+        points.map((point) => point.x),
+      ),
+      y: scale(
+        chart.y,
+        points.map((point) => point.y),
+      ),
     };
     const options = { scales, interaction: { mode: "nearest", intersect: false } };
     return { type: "scatter", data: { datasets }, options, label, plugins: [intervals] };

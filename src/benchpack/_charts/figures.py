@@ -1,7 +1,7 @@
 """Charts, described as data. draw.js draws them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal
 
@@ -41,7 +41,7 @@ def xy_chart(title: str, series: Sequence[Series], x: Axis, y: Axis) -> Html:
 def bar_chart(
     title: str,
     labels: Sequence[str],
-    series: dict[str, Sequence[float | None]],
+    series: Mapping[str, Sequence[float | None]],
     axis: Axis,
     *,
     stacked: bool = False,

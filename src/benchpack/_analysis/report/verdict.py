@@ -78,10 +78,7 @@ def _ranking(board: Board) -> Verdict:
     leader, *rest = board.ranked
     against = {entry: _pair(entry, leader).comparison for entry in rest}
     close = [entry.label for entry in rest if against[entry].verdict != "better"]
-    remarks = [
-        f"{leader.label} passed {leader.passed}: {_rate(leader)}.",
-        f"Against the next, {rest[0].label}. {against[rest[0]].explanation}",
-    ]
+    remarks = [f"{leader.label} passed {leader.passed}: {_rate(leader)}."]
     headline = f"{leader.label} is better than each of the other {len(rest)} arms"
     doubtful = []
     if close:
@@ -99,6 +96,7 @@ def _ranking(board: Board) -> Verdict:
                 f"It is probably better than {some([entry.label for entry in doubtful])}:"
                 f" significant alone, but not as one of {pairs} possible pairs."
             )
+    remarks.append(f"Against the runner-up, {rest[0].label}: {against[rest[0]].explanation}")
     standings = {entry: _standing(against[entry], entry in doubtful) for entry in rest}
     changes = list(_reruns(board))
     gated = [pair.new.label for pair in changes if pair.comparison.failed_gates]

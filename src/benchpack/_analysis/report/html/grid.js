@@ -29,7 +29,9 @@
       cell.length > MARKS_SHOWN
         ? outcomes.map((outcome) => [outcome, `${having(cell, outcome)}${MARKS[outcome]}`])
         : cell.map(({ outcome }) => [outcome, MARKS[outcome]]);
-    const tally = outcomes.map((outcome) => `${having(cell, outcome)} ${WORDS[outcome]}`).join(", ");
+    const tally = outcomes
+      .map((outcome) => `${having(cell, outcome)} ${WORDS[outcome]}`)
+      .join(", ");
     const leftOut = !trial.trace && trial.outcome !== "missing";
     const attributes = {
       class: `heat ${tone} ${matches.length ? "" : "dim"} ${leftOut ? "left-out" : ""}`,
@@ -45,7 +47,8 @@
   // The grid is one stop for Tab; arrow keys move within it.
   function moveFocus(event) {
     const [down, right] =
-      { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [];
+      { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ??
+      [];
     if (down === undefined || event.altKey || event.metaKey) return;
     event.preventDefault();
     const cell = event.target.closest("td");
@@ -71,7 +74,10 @@
       .filter(({ matches }) => matches.some((trials) => trials.length));
   }
 
-  const tagsOf = (row) => [`Group: ${row.group}`, ...row.capabilities.map((c) => `Capability: ${c}`)];
+  const tagsOf = (row) => [
+    `Group: ${row.group}`,
+    ...row.capabilities.map((c) => `Capability: ${c}`),
+  ];
 
   function controls(board, set) {
     const same = (name) => [name, name];
@@ -88,7 +94,9 @@
       "div",
       { class: "controls" },
       search,
-      choice("Outcome", Object.keys(FILTERS).map(same), "All outcomes", (filter) => set({ filter })),
+      choice("Outcome", Object.keys(FILTERS).map(same), "All outcomes", (filter) =>
+        set({ filter }),
+      ),
       tags.length > 1 &&
         choice("Group", [["", "All groups"], ...tags.map(same)], "", (tag) => set({ tag })),
       arms.length > 1 && choice("Arms", [["", "All arms"], ...arms], "", (arm) => set({ arm })),
@@ -104,12 +112,25 @@
     const more = el("button", { click: () => addRows(10 * PAGE_ROWS) }, "Show more");
     let found;
 
-    const open = (trial) => viewer.open(trial, found.flatMap(({ matches }) => matches.flat()));
+    const open = (trial) =>
+      viewer.open(
+        trial,
+        found.flatMap(({ matches }) => matches.flat()),
+      );
 
     function addRows(number) {
       for (const { row, cells, matches } of found.slice(body.rows.length).slice(0, number)) {
-        const names = [row.id, el("small", {}, row.group)].map((n) => el("td", { class: "name" }, n));
-        body.append(el("tr", {}, names, cells.map((cell, at) => cellView(cell, matches[at], open))));
+        const names = [row.id, el("small", {}, row.group)].map((n) =>
+          el("td", { class: "name" }, n),
+        );
+        body.append(
+          el(
+            "tr",
+            {},
+            names,
+            cells.map((cell, at) => cellView(cell, matches[at], open)),
+          ),
+        );
       }
       more.hidden = body.rows.length === found.length;
       const part = more.hidden ? "" : `; the first ${body.rows.length} are shown`;
@@ -122,7 +143,11 @@
       const arms = wanted.arm === "" ? board.arms : [board.arms[wanted.arm]];
       const names = ["Case", "Group"].map((name) => el("th", { class: "name" }, name));
       const breakable = (label) => label.split(/(?<=\+)/).map((part) => [part, el("wbr")]);
-      fill(head, names, arms.map((arm) => el("th", {}, breakable(arm.label))));
+      fill(
+        head,
+        names,
+        arms.map((arm) => el("th", {}, breakable(arm.label))),
+      );
       fill(body);
       addRows(PAGE_ROWS);
       body.querySelector("button")?.setAttribute("tabindex", 0);

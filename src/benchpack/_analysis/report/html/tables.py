@@ -86,14 +86,17 @@ def changes(board: Board, pair: Pair) -> Iterator[Content]:
                     _opens(board, worse, (each.case_id, each.repeat), each.case_id),
                     tag("span", "protected", class_="badge bad") if each.protected else None,
                 ],
-                "Base passed": passed_of(each.base_passed, found.base.repeats),
-                "New passed": passed_of(each.new_passed, found.new.repeats),
+                "Passed": [
+                    passed_of(each.base_passed, found.base.repeats),
+                    f", now {passed_of(each.new_passed, found.new.repeats)}",
+                ],
                 "Why it failed": tag("span", one_line(each.evidence, 300), class_="wraps"),
             }
             for each in listed[:_CHANGES]
         ]
         if rows:
-            yield tag("h3", f"{title}: {count(len(listed), 'case')}"), keyed(rows, names=4)
+            yield tag("h3", f"{title}: {count(len(listed), 'case')}")
+            yield tag("div", keyed(rows, names=3), class_="changes")
         if more := len(listed[_CHANGES:]):
             yield tag("p", f"And {more:,} more, which the grid of cases shows.")
 

@@ -40,7 +40,9 @@ function fieldsView({ fields, moreFields }) {
 
 function scoreView(score) {
   const title = [badge(score.verdict), el("strong", {}, score.name), el("small", {}, score.facts)];
-  const pitfalls = score.pitfalls.map((name) => el("span", { class: "badge warn" }, `pitfall: ${name}`));
+  const pitfalls = score.pitfalls.map((name) =>
+    el("span", { class: "badge warn" }, `pitfall: ${name}`),
+  );
   return el(
     "div",
     { class: "score" },
@@ -87,7 +89,11 @@ function itemView(item, place, items) {
   }
   const status = item.status !== "ok" && item.status;
   const size = item.prompt && counted(item.prompt.keep + item.prompt.add.length, "message");
-  const title = [el("strong", {}, item.title), status && badge(status), el("small", {}, item.facts)];
+  const title = [
+    el("strong", {}, item.title),
+    status && badge(status),
+    el("small", {}, item.facts),
+  ];
   return el(
     "li",
     { class: `item ${item.kind} ${TONES[status] ?? ""}` },
@@ -108,7 +114,12 @@ function traceView({ trace, answer }) {
   scores.sort((a, b) => (a.verdict === "pass") - (b.verdict === "pass"));
   const file = ([name, text]) => folded(name, () => el("pre", {}, pooled(text)));
   const outcome = [
-    trace.notes.length && el("ul", { class: "caveats" }, trace.notes.map((n) => el("li", {}, n))),
+    trace.notes.length &&
+      el(
+        "ul",
+        { class: "caveats" },
+        trace.notes.map((n) => el("li", {}, n)),
+      ),
     answerView(pooled(trace.answer) || answer),
     scores.length && [el("h3", {}, "Scores"), scores.map(scoreView)],
     trace.files.length && [el("h3", {}, "Files written"), trace.files.map(file)],

@@ -39,7 +39,10 @@ const mostTelling = (trials) => trials.find((trial) => trial.outcome !== "pass")
 
 // A test of whether a trial's case, reason, answer or trace holds the phrase.
 function searchFor(phrase) {
-  const pattern = new RegExp(phrase.replace(/[^\w\s]/g, (sign) => `\\${sign}`), "i");
+  const pattern = new RegExp(
+    phrase.replace(/[^\w\s]/g, (sign) => `\\${sign}`),
+    "i",
+  );
   const has = (text) => pattern.test(text ?? "");
   const known = new Map();
   const holds = (number) => {
