@@ -82,6 +82,10 @@ def test_bad_usage_exits_2_and_runs_nothing(options, message):
     assert not Path("runs").exists()
 
 
+def test_a_blank_model_name_is_refused():
+    assert "unset" in bench("run", REFUND_DESK, "--model", "", code=2).err
+
+
 def test_exit_codes():
     pack, script = lookup_pack(2), write_script({"c0": [say("42")], "c1": [say("no")]})
     bench("run", pack, "--script", script)

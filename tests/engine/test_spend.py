@@ -8,7 +8,7 @@ import pytest
 
 import benchpack
 from benchpack._gateway import provider
-from support.command import bench, call, write_pack
+from support.command import bench, call, say, write_pack
 from support.lookup import column, looks_up, lookup_pack
 from support.model_server import Raw, completion
 
@@ -127,3 +127,27 @@ def test_a_damaged_log_met_while_resuming_is_not_called_bad_usage():
     (folder / "result.json").unlink()
     (folder / "events.jsonl").write_text(json.dumps({"event": "?"}) + "\n")
     assert "damaged" in bench("resume", "out", code=3).err
+
+
+def test_setting_up_state_and_queueing_for_sql_are_not_the_agents_time():
+    tool = {"name": "look", "description": "Look.", "sql": "FROM t"}
+    case = {"id": "a", "task": "Go.", "must_include": ["x"], "solution": [call("look"), say("x")]}
+    state = "CREATE TABLE t AS SELECT sleep_ms(700) IS NULL AS slept"
+    pack = write_pack(state=state, tools=[tool], cases=[case], limits={"seconds": 0.6})
+    bench("run", pack, "--repeats", 2, "--fail-under", 1)
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        {"message": {"content": ""}, "error": {"code": 502}},
+        {"message": {"content": "42", "role": "model", "tool_call_id": 5}},
+        {"message": {"content": "42"}, "finish_reason": "\ud800"},
+    ],
+)
+def test_an_odd_choice_neither_fails_the_agent_nor_damages_the_log(
+    serve_model, short_waits, choice
+):
+    replies = iter([Raw(200, {"choices": [choice]}), "42"])
+    bench("run", lookup_pack(), *against(serve_model(lambda _: next(replies)), "--fail-under", 1))
+    assert benchpack.open_bundle("out").trial("c0").answer == "42"

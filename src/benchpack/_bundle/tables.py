@@ -96,7 +96,8 @@ class _Table:
         types |= {"texts": pa.list_(text), "fields": pa.list_(field)}
         self._schema = pa.schema({column: types[kind] for column, kind in COLUMNS[name].items()})
         self._values: dict[str, list[Any]] = {column: [] for column in COLUMNS[name]}
-        draft = stack.enter_context(replacing(path.absolute()))  # else "a:b" is taken for a URI
+        # Given a path, pyarrow takes "a:b" for a URI and fails on a name that is not UTF-8.
+        draft = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
         self._writer = stack.enter_context(pq.ParquetWriter(draft, self._schema))
 
     def add(self, row: Row) -> None:

@@ -42,12 +42,16 @@ class Player:
 
 
 def choose_players(pack: Pack, runners: Sequence[str], models: Sequence[str]) -> list[Player]:
+    for model in (model for model in models if not (model.strip() and model.isprintable())):
+        raise bad_input("--model", f"{model!a} is not a model's name", "Is a shell variable unset?")
     players: dict[str, Player] = {}
     for reference in runners or ["raw" if models else "simulated"]:
         runner = load_runner(reference)
         for arm in _arms_of(runner, models):
             if arm.name.casefold() in players:
                 fix = 'Give each preset its own "name", or its own file name if it has none.'
+                if players[arm.name.casefold()].runner is runner:
+                    fix = "Their models' names differ too little. Give each a run of its own."
                 raise bad_input(reference, f'two arms would be called "{arm.name}"', fix)
             players[arm.name.casefold()] = make_player(pack, arm, runner)
     if models and all(player.arm.simulated for player in players.values()):

@@ -51,6 +51,7 @@ async def play(
     """Raises Diverged if an attempt that is catching up with its log cannot follow it."""
     brief, runner, model = player.brief(case), player.runner, player.arm.model
     journal, clock = Journal(attempt.log), Clock(brief.limits.seconds)
+    workspace.while_waiting = clock.paused
     now = datetime.now(UTC).isoformat(timespec="milliseconds")
     journal.add(Start(attempt=attempt.number, time=now, system=brief.system, task=brief.task))
     models = ModelDesk(providers.for_agent, journal, clock, attempt.recording)

@@ -42,6 +42,8 @@ def plan_run(pack: Pack | str | Path, options: RunOptions) -> Plan:
     pack = _loaded(pack, options)
     players = choose_players(pack, listed(options.get("runner")), listed(options.get("model")))
     settings = make_settings(options)
+    if settings.api_base and not (settings.judge_model or any(p.arm.model for p in players)):
+        log.warning("--api-base is not used: no --model is given")
     if script := options.get("script"):
         settings.script = _read_script(Path(script), pack, players)
     cases = select_cases(pack, options)
@@ -185,7 +187,7 @@ def check_plan(plan: Plan) -> None:
     script = plan.settings.script or {}
     if "*" not in script and any(isinstance(each.runner, Simulated) for each in plan.players):
         unscripted = [case for case in plan.cases if case.id not in script]
-        if script and unscripted:
+        if plan.settings.script is not None and unscripted:
             log.info("not in the script, so played by solution: %s", _some(unscripted))
         if unsolved := [case for case in unscripted if case.solution is None]:
             log.warning("no solution, so the simulated agent does nothing: %s", _some(unsolved))

@@ -49,6 +49,8 @@ class ThinClient:
             raise ModelError("unreachable", f"{self._url} gave no reply in time") from None
         except aiohttp.ClientError as error:
             raise ModelError("unreachable", describe_exception(error)) from None
+        except ValueError as error:  # such as a line break in the key
+            raise ModelError("setup", describe_exception(error)) from None
         if response.status != 200:
             raise model_error(response.status, raw.decode(errors="replace"), response.headers)
         try:

@@ -4,7 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from benchpack._base.text import well_formed
+from benchpack._base.secrets import redact
+from benchpack._base.text import one_line, well_formed
 from benchpack._spec.messages import (
     Message,
     ModelError,
@@ -106,12 +107,16 @@ def _call_from_wire(wire: Mapping[str, Any], index: int) -> ToolCall:
 
 def reply_from_wire(body: Mapping[str, Any]) -> Reply:
     choice = body["choices"][0]
-    message = message_from_wire(choice["message"])
+    if choice.get("error"):
+        shown = one_line(well_formed(redact(str(choice["error"]))), 300)
+        raise ModelError("server", f"the reply broke off: {shown}")
+    message = message_from_wire({**choice["message"], "role": "assistant", "tool_call_id": None})
     reason = choice.get("finish_reason")
     native = (choice.get("provider_specific_fields") or {}).get("native_finish_reason")
     for broken in (each for each in (reason, native) if each in _BROKEN_OFF):
         raise ModelError("server", f'the reply broke off with the finish reason "{broken}"')
-    return Reply(message, _usage(body.get("usage") or {}), reason and str(reason))
+    usage = _usage(body.get("usage") or {})
+    return Reply(message, usage, well_formed(str(reason)) if reason else None)
 
 
 def _usage(wire: Mapping[str, Any]) -> Usage | None:

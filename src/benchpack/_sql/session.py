@@ -1,8 +1,8 @@
 """One database as its caller sees it, whichever worker holds it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Collection, Mapping
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -47,6 +47,8 @@ class SqlSession:
         setup: str | None = None,
         stored: Path | None = None,
     ) -> None:
+        # Wraps each wait that is not for the caller's own statement.
+        self.while_waiting: Callable[[], AbstractContextManager[object]] = nullcontext
         self._pool = pool
         self._origin: Message = {
             "folder": folder and str(folder.absolute()),
@@ -118,7 +120,8 @@ class SqlSession:
         async with self._turn, self._worker_turn() as worker:
             try:
                 if not self._opened:
-                    await self._open(worker)
+                    with self.while_waiting():
+                        await self._open(worker)
                 reply = await self._ask(worker, request, seconds)
             except asyncio.CancelledError:
                 self._leave()  # how far the call got is unknown, so it is undone
@@ -140,7 +143,9 @@ class SqlSession:
                 self._number = next(_numbers)
                 self._worker.sessions.add(self._number)
             worker = self._worker
-            if await self._queue_at(worker):
+            with self.while_waiting():
+                has_turn = await self._queue_at(worker)
+            if has_turn:
                 try:
                     if worker.alive:
                         yield worker

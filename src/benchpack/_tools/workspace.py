@@ -4,8 +4,8 @@ import asyncio
 import errno
 import os
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,7 @@ class Workspace:
         self.inputs = inputs
         self.pool = pool
         self.free_sql_ran = False  # if so, the agent may have changed the pack's tables
+        self.while_waiting: Callable[[], AbstractContextManager[object]] = nullcontext
         self._state = state
         self._scratch: Scratch | None = None
         self._session: SqlSession | None = None
@@ -43,6 +44,7 @@ class Workspace:
             scratch = self._borrow()
             self.inputs.link_into(scratch)
             self._session = self.pool.session(scratch.folder, self.inputs.files, setup=self._state)
+            self._session.while_waiting = self.while_waiting
         return self._session
 
     def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
