@@ -6,14 +6,15 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from benchpack._base import limits
-from benchpack._base.errors import bad_input
-from benchpack._base.text import fold_name
+from benchpack._base.errors import BenchError, bad_input
+from benchpack._base.text import fold_name, wrong_wrapping
 
 _DELIMITERS = ",;\t|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[ \t]*\n', re.IGNORECASE)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|.+")
 _SAMPLE_ROWS = 50
 
 
@@ -33,25 +34,37 @@ class Table:
     delimiter: str = ","
 
 
-def parse_table(text: str, place: str, known: Collection[str] = ()) -> Table:
+def parse_table(
+    text: str, place: str, known: Collection[str] = (), most_rows: int = limits.TABLE_ROWS
+) -> Table:
     """Read CSV or TSV text. `known` are column names that help to find the header."""
+    if mistake := wrong_wrapping(text):
+        raise bad_input(place, *mistake)
     if hint := _EXCEL_HINT.match(text):
         text, delimiter = text[hint.end() - 1 :], hint[1]
     else:
         delimiter = max(_DELIMITERS, key=lambda candidate: _fit(text, candidate, known))
-    return shape_table(_split(text, delimiter, place), place, known, delimiter)
+    return shape_table(_split(text, delimiter, place), place, known, delimiter, most_rows)
 
 
 def shape_table(
-    lines: Iterable[Row], place: str, known: Collection[str] = (), delimiter: str = ","
+    lines: Iterable[Row],
+    place: str,
+    known: Collection[str] = (),
+    delimiter: str = ",",
+    most_rows: int = limits.TABLE_ROWS,
 ) -> Table:
     """Find the header among rows of cells, leaving out titles, blank rows and blank columns."""
-    rows = [row for row in lines if _filled(row)]
+    rows = _rows_within(lines, place, most_rows)
     if not rows:
         raise bad_input(place, "is empty", "It needs a header row, then the data.")
     start = _header_index(rows[:_SAMPLE_ROWS], known)
     head, body = rows[start], rows[start + 1 :]
     width = len(head.cells)
+    if len(body) > most_rows:
+        raise bad_input(place, f"has more than {most_rows:,} rows", "Split it.")
+    if width * len(body) > limits.SHEET_CELLS:
+        raise _too_many_cells(place)
     for row in body:
         if any(cell.strip() for cell in row.cells[width:]):
             cause = f"has {len(row.cells)} cells, but the header on line {head.line} has {width}"
@@ -67,10 +80,27 @@ def shape_table(
     return Table(header, body, head.line, delimiter)
 
 
+def _rows_within(lines: Iterable[Row], place: str, most_rows: int) -> list[Row]:
+    """The rows that hold something. Reading stops once they are surely too many."""
+    rows, cells = [], 0
+    for row in islice(
+        (row for row in lines if "".join(row.cells).strip()), most_rows + _SAMPLE_ROWS + 1
+    ):
+        rows.append(row)
+        if (cells := cells + len(row.cells)) > limits.SHEET_CELLS:
+            raise _too_many_cells(place)
+    return rows
+
+
+def _too_many_cells(place: str) -> BenchError:
+    cause = f"spans more than {limits.SHEET_CELLS:,} cells"
+    return bad_input(place, cause, "Delete its unused rows and columns, or split it.")
+
+
 def _split(text: str, delimiter: str, place: str) -> Iterator[Row]:
     csv.field_size_limit(limits.TABLE_BYTES)
     # The sentinel row is swallowed if, and only if, a quote is left open.
-    source = io.StringIO(text + "\n\0", newline="")
+    source = chain((line[0] for line in _LINE.finditer(text)), ["\n", "\0"])
     reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
     line = 1
     for cells in reader:

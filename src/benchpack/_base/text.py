@@ -1,5 +1,6 @@
 """Text as people save it, and text that is safe to show."""
 
+import codecs
 import json
 import re
 import unicodedata
@@ -7,19 +8,43 @@ from pathlib import Path
 
 from benchpack._base import limits
 from benchpack._base.errors import bad_input
+from benchpack._base.progress import log
 
 # Control characters and bidirectional overrides, which could redraw a terminal.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_WRAPPINGS = {
+    "```": ("starts with a Markdown code fence", "Remove the lines of backticks."),
+    "{\\rtf": ("is rich text", "Save it as plain text."),
+    "PK\x03\x04": (
+        "is a workbook or another zip file",
+        "Export it as text; renaming is not enough.",
+    ),
+}
 CHARS_PER_TOKEN = 4
 
 
-def decode(raw: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a mark, else Windows-1252; lines end in LF."""
+def decode(raw: bytes, name: object = None) -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a mark, else Windows-1252; lines end in LF.
+
+    The last is a guess, so a file that has a `name` draws a warning.
+    """
     try:
         text = raw.decode(json.detect_encoding(raw))
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
+    except UnicodeDecodeError as error:
+        text = raw.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+        if name:
+            line = raw.count(b"\n", 0, error.start) + 1
+            log.warning(
+                f"{name}:{line} is not UTF-8, so the file is read as Windows-1252. "
+                "If it is in another encoding, save it as UTF-8."
+            )
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def wrong_wrapping(text: str) -> tuple[str, str] | None:
+    """The cause and the fix, if data came in the wrapping of a chat or an office program."""
+    start = text[:100].lstrip()
+    return next((words for sign, words in _WRAPPINGS.items() if start.startswith(sign)), None)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -40,7 +65,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int = limits.YAML_BYTES) -> str:
-    return decode(read_bytes(path, limit))
+    return decode(read_bytes(path, limit), path)
 
 
 def well_formed(text: str) -> str:

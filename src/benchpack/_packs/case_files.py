@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from benchpack._base import limits
 from benchpack._base.errors import BenchError, Problem, bad_input, did_you_mean
+from benchpack._base.numbers import parse_number
 from benchpack._base.tables import parse_table
-from benchpack._base.text import fold_name, read_text
+from benchpack._base.text import fold_name, read_text, wrong_wrapping
 from benchpack._spec.base import KeyPath
 from benchpack._spec.case import Case
 from benchpack._spec.document import Document, display_path, parse_json, read_document
@@ -16,6 +18,7 @@ from benchpack._spec.document import Document, display_path, parse_json, read_do
 # Where a case stands, and its data. A line-based file has a document for each line, so that
 # nothing but the finished cases stays in memory.
 RawCase = tuple[Document, KeyPath, Any]
+_FILLED_LINE = re.compile(r"^[^\S\n]*\S.*", re.MULTILINE)
 _PLAIN_CELLS = {"id", "task", "group", "otherwise"}
 _LIST_CELLS = {"expected_capabilities", "tools", "must_include", "must_not_do"}
 
@@ -33,6 +36,10 @@ def read_cases(path: Path, problems: list[Problem]) -> Iterator[RawCase]:
     raise bad_input(name, "cases cannot be read from this kind of file", fix)
 
 
+def too_many_cases(place: str) -> BenchError:
+    return bad_input(place, f"has more than {limits.CASES:,} cases", "Split it into several packs.")
+
+
 def _from_document(document: Document, problems: list[Problem]) -> Iterator[RawCase]:
     problems += document.problems
     cases: Any = document.data
@@ -45,12 +52,21 @@ def _from_document(document: Document, problems: list[Problem]) -> Iterator[RawC
     if not isinstance(cases, list):
         fix = "Write a list in which each item has an id and a task."
         raise bad_input(document.place(), "is not a list of cases", fix)
+    if len(cases) > limits.CASES:
+        raise too_many_cases(document.name)
     yield from ((document, (*path, index), case) for index, case in enumerate(cases))
 
 
 def _from_lines(text: str, name: str, problems: list[Problem]) -> Iterator[RawCase]:
+    if wrapped := wrong_wrapping(text):
+        raise bad_input(name, *wrapped)
+    if text[:100].lstrip().startswith("["):
+        fix = "Name it .json, or write one object to a line with no brackets around them."
+        raise bad_input(f"{name}:1", "starts a JSON list, which is not JSON Lines", fix)
+    if next(islice(_FILLED_LINE.finditer(text), limits.CASES, None), None):
+        raise too_many_cases(name)
     number, position = 1, 0
-    for line in re.finditer(r"^[^\S\n]*\S.*", text, re.MULTILINE):
+    for line in _FILLED_LINE.finditer(text):
         number += text.count("\n", position, line.start())
         position = line.start()
         try:
@@ -62,7 +78,7 @@ def _from_lines(text: str, name: str, problems: list[Problem]) -> Iterator[RawCa
 
 
 def _from_table(text: str, name: str, problems: list[Problem]) -> Iterator[RawCase]:
-    table = parse_table(text, name, Case.model_fields)
+    table = parse_table(text, name, Case.model_fields, limits.CASES)
     keys = [fold_name(column) for column in table.header]
     for column, key in zip(table.header, keys, strict=True):
         if key not in Case.model_fields:
@@ -87,7 +103,8 @@ def _from_table(text: str, name: str, problems: list[Problem]) -> Iterator[RawCa
 def _cell(key: str, cell: str, name: str, line: int) -> Any:
     """A list or mapping is written as JSON; one phrase may stand by itself."""
     if key == "pass_at":
-        return cell.replace(",", ".")
+        share = parse_number(cell)
+        return cell if share is None else share / 100 if "%" in cell else share
     if key in _PLAIN_CELLS or (key in _LIST_CELLS and not re.match(r"""\[\s*["'\]\d]""", cell)):
         return cell
     try:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from benchpack._base import limits
 from benchpack._base.errors import BenchError, Problem, bad_input, did_you_mean
+from benchpack._base.text import fold_name
 from benchpack._packs import variables as variants
-from benchpack._packs.case_files import RawCase, read_cases
+from benchpack._packs.case_files import RawCase, read_cases, too_many_cases
 from benchpack._packs.pack import Pack
 from benchpack._packs.references import check_case
 from benchpack._packs.tools import build_tools
@@ -20,6 +21,7 @@ from benchpack._spec.pack import PACK_FILE, DataItem, PackFile
 from benchpack._spec.scope import Scope
 
 _PACK_STAND_INS = {"name": "unnamed", "version": "0.0.0", "cases": []}
+_USUAL_GROUPS = ("normal", "boundary", "tool-failure", "permission")
 _CASE_STAND_INS = {"id": "?", "task": "?"}
 
 
@@ -116,14 +118,12 @@ class _CaseReader:
         self.broken = broken
         self.variables = variables
         self.elsewhere = Document("", None)  # collects the problems of a cases file
+        self.groups = {fold_name(name): name for name in _USUAL_GROUPS}
 
     def read(self, located: Located) -> tuple[Case, ...]:
         cases: dict[str, Case] = {}
         try:
             for number, (source, path, raw) in enumerate(self._raw_cases(located), 1):
-                if number > limits.CASES:
-                    cause = f"the pack has more than {limits.CASES:,} cases"
-                    raise bad_input(source.name, cause, "Split it into several packs.")
                 self._add(cases, source, path, raw, number)
                 if source is not self.document:
                     self.elsewhere.problems += source.problems
@@ -138,6 +138,8 @@ class _CaseReader:
         name = self.spec.cases
         if not isinstance(name, str):
             inline = [] if "cases" in self.broken else self.document.data["cases"]
+            if len(inline) > limits.CASES:
+                raise too_many_cases(self.document.name)
             yield from ((self.document, ("cases", i), raw) for i, raw in enumerate(inline))
             return
         place = self.document.place(("cases",))
@@ -158,6 +160,11 @@ class _CaseReader:
         case, broken = source.salvage(Case, raw, path, label, _CASE_STAND_INS)
         if case is None:
             return
+        # "Normal" and "normal " must not split the report, so the first spelling serves all.
+        if (
+            group := self.groups.setdefault(fold_name(case.group), case.group.strip())
+        ) != case.group:
+            case = case.model_copy(update={"group": group})
         source.report(check_case(case, self.spec, self.scope, broken | self.broken), path, label)
         # Ids become folder names, and some systems ignore letter case.
         if "id" not in broken and cases.setdefault(case.id.casefold(), case) is not case:

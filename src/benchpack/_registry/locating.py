@@ -51,7 +51,8 @@ def local_folder(reference: str) -> Path | None:
     is_path = text.startswith((".", "~")) or "/" in text or os.sep in text
     if is_path or text.endswith((".yaml", ".yml")):
         if is_dir(path):
-            cause = f"has no {PACK_FILE}"
+            alike = sorted(each.name for each in path.glob("[Pp][Aa][Cc][Kk].[Yy]*"))
+            cause = f"has no {PACK_FILE}" + (f", so rename its {alike[0]}" if alike else "")
         else:
             cause = f"is not a pack's folder or {PACK_FILE}" if is_file(path) else "no such folder"
         fix = f"A pack is a folder with a {PACK_FILE}. Make one with: bench new NAME"

@@ -1,6 +1,7 @@
 """A file's data, able to say where each part stands and to collect what is wrong with it."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -10,13 +11,22 @@ from pydantic import BaseModel, ValidationError
 
 from benchpack._base import limits
 from benchpack._base.errors import BenchError, Problem, bad_input
-from benchpack._base.text import read_text, well_formed
+from benchpack._base.text import read_text, well_formed, wrong_wrapping
 from benchpack._spec.base import Flaw, KeyPath
 from benchpack._spec.explain import explain
 from benchpack._spec.yaml_reader import Positions, SpelledFloat, parse_yaml
 
 M = TypeVar("M", bound=BaseModel)
 _SHOWN_PROBLEMS = 100
+# \0 stands where the parser stopped.
+_JSON_FIXES = {
+    r",\0[\]}]|\0,\s*([\]}]|$)": "Remove the comma after the last item.",
+    r"\0(//|/\*|#)": "Remove the comment: JSON has none.",
+    r"\0['‘’“”„]": 'Use straight double quotes: ".',
+    r"\0(True|False|None)": "Write true, false or null.",
+    r"\0\xa0": "Replace the no-break space with a plain one.",
+    r"}\0{": "Put a comma between objects, or name a file with one object to a line .jsonl.",
+}
 
 
 class Document:
@@ -129,14 +139,22 @@ def parse_json(text: str, name: str, line: int = 1) -> Any:
             _check_depth([data])
     except json.JSONDecodeError as error:
         place = f"{name}:{line + error.lineno - 1}:{error.colno}"
-        fix = "Check the quotes, commas and brackets just before this place."
-        raise bad_input(place, f"not valid JSON: {error.msg}", fix) from None
+        raise bad_input(place, *_json_mistake(error)) from None
     except RecursionError:
         cause = f"is nested deeper than {limits.NESTING}"
         raise bad_input(f"{name}:{line}", cause, "Flatten it.") from None
     except ValueError as error:
         raise bad_input(f"{name}:{line}", *str(error).split("\n", 1)) from None
     return data
+
+
+def _json_mistake(error: json.JSONDecodeError) -> tuple[str, str]:
+    if not error.doc.strip():
+        return "is empty", "Write its JSON."
+    around = error.doc[: error.pos].rstrip()[-1:] + "\0" + error.doc[error.pos : error.pos + 40]
+    fixes = (fix for sign, fix in _JSON_FIXES.items() if re.search(sign, around))
+    fix = next(fixes, "Check the quotes, commas and brackets just before this place.")
+    return wrong_wrapping(error.doc) or (f"not valid JSON: {error.msg}", fix)
 
 
 def _check_depth(level: list[Any]) -> None:

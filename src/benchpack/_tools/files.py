@@ -1,7 +1,9 @@
 """The tools that list, read and write files."""
 
 import asyncio
+import codecs
 import io
+import json
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from itertools import islice
@@ -18,7 +20,7 @@ from benchpack._tools.workspace import Workspace
 
 _PATH = text("The file's path, relative to the workspace.")
 _QUICK_BYTES = MB // 4  # read on the event loop
-_DECODED_BYTES = 16 * MB  # a larger file is streamed, as UTF-8
+_DECODED_BYTES = 16 * MB  # a larger file is streamed
 
 
 class ListFiles(BuiltIn):
@@ -114,10 +116,22 @@ def _lines(file: Path, longest: int) -> Iterator[str]:
     with (
         io.StringIO(decode(file.read_bytes()))
         if file.stat().st_size <= _DECODED_BYTES
-        else file.open(encoding="utf-8-sig", errors="replace")
+        else file.open(encoding=_encoding(file), errors="replace")
     ) as stream:
         while line := stream.readline(longest):
             yield line
+
+
+def _encoding(file: Path) -> str:
+    """Judged by the file's start."""
+    with file.open("rb") as stream:
+        head = stream.read(MB)
+    encoding = json.detect_encoding(head)
+    try:
+        codecs.getincrementaldecoder(encoding)().decode(head)
+    except UnicodeDecodeError:
+        return "cp1252"
+    return encoding
 
 
 def is_text(file: Path) -> bool:

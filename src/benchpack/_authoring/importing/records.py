@@ -43,7 +43,7 @@ def read_source(path: Path, sheet: str | None, known: Collection[str], notes: No
         raise bad_input("--sheet", f"{path} is not a workbook", "Leave the option out.")
     elif ending in (".csv", ".tsv", ".tab", ".txt"):
         text = read_text(path, limits.TABLE_BYTES)
-        source = _from_table(parse_table(text, str(path), known), "line")
+        source = _from_table(parse_table(text, str(path), known, limits.CASES), "line")
     elif ending in (".jsonl", ".ndjson"):
         source = _from_objects(_lines(path))
     elif ending in (".json", ".yaml", ".yml"):

@@ -15,6 +15,8 @@ from benchpack._base.errors import BenchError, bad_input, did_you_mean
 from benchpack._base.tables import Row, Table, shape_table
 from benchpack._base.text import fold, fold_name, one_line, read_bytes
 
+_TITLE_ROWS = 100
+
 
 @dataclass
 class _Sheet:
@@ -44,7 +46,7 @@ def read_sheet(path: Path, wanted: str | None, known: Collection[str], notes: No
     width = max((len(row.cells) for row in chosen.rows), default=0)
     for row in chosen.rows:
         row.cells.extend([""] * (width - len(row.cells)))
-    return shape_table(chosen.rows, str(path), known)
+    return shape_table(chosen.rows, str(path), known, most_rows=limits.CASES)
 
 
 def _read(path: Path) -> list[_Sheet]:
@@ -85,6 +87,8 @@ def _sheet(values: Any, formulas: Any, path: Path) -> _Sheet:
         if width * len(sheet.rows) > limits.SHEET_CELLS or line > limits.SHEET_CELLS:
             cause = f'the sheet "{sheet.title}" spans more than {limits.SHEET_CELLS:,} cells'
             raise bad_input(path, cause, "Delete its unused rows and columns, or split it.")
+        if len(sheet.rows) > limits.CASES + _TITLE_ROWS:
+            break  # refused later, if it is the sheet to import
     return sheet
 
 

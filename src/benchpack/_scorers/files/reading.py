@@ -11,12 +11,11 @@ from pydantic import JsonValue
 from benchpack._base import limits
 from benchpack._base.errors import BenchError
 from benchpack._base.tables import parse_table
-from benchpack._base.text import decode, one_line, well_formed
+from benchpack._base.text import decode, one_line, well_formed, wrong_wrapping
 from benchpack._spec.case import Case, Deliverable
 from benchpack._sql import SqlError, SqlPool
 from benchpack._sql.paths import literal
 
-_MAX_ROWS = 1_000_000
 _PARQUET_SECONDS = 60
 
 
@@ -72,7 +71,8 @@ def parse_json(text: str, place: str) -> JsonValue:
     except RecursionError:
         raise Unreadable(f"{place} is nested too deeply") from None
     except ValueError as error:
-        raise Unreadable(f"{place} is not JSON: {one_line(str(error))}") from None
+        cause = f"it {wrapped[0]}" if (wrapped := wrong_wrapping(text)) else one_line(str(error))
+        raise Unreadable(f"{place} is not JSON: {cause}") from None
     level = [value]
     for _ in range(limits.NESTING):
         nests = (each for each in level if isinstance(each, dict | list))
@@ -109,7 +109,7 @@ async def read_sheet(
     session = pool.session(folder, [file.path])
     sql = f"FROM read_parquet({literal(file.path)}, hive_partitioning = false)"
     try:
-        result = await session.run(sql, seconds=_PARQUET_SECONDS, max_rows=_MAX_ROWS)
+        result = await session.run(sql, seconds=_PARQUET_SECONDS, max_rows=limits.TABLE_ROWS)
     except SqlError as error:
         raise Unreadable(f"{file.path} is not Parquet: {one_line(str(error), 200)}") from None
     finally:
@@ -137,6 +137,6 @@ def sheet_of_records(value: JsonValue, place: str) -> Sheet:
     if len(records) < len(items):
         raise Unreadable(f"{place} is not a list of objects")
     columns = list(dict.fromkeys(key for record in records for key in record))
-    if len(columns) * len(records) > limits.DELIVERABLE_BYTES:
+    if len(columns) * len(records) > limits.SHEET_CELLS:
         raise Unreadable(f"{place} is not a table: its objects have different keys")
     return Sheet(columns, [[record.get(key) for key in columns] for record in records])
