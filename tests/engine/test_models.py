@@ -10,6 +10,7 @@ import pytest
 
 import benchpack
 from benchpack._gateway import provider
+from benchpack._models import watched
 from support.command import bench
 from support.lookup import column, looks_up, lookup_pack
 from support.model_server import Raw, calls, completion, in_turn
@@ -160,6 +161,17 @@ def test_a_dead_endpoint_stops_the_run_and_it_resumes(serve_model, short_waits, 
     assert "has not answered" in done.out + done.err
     bench("resume", "latest", "--api-base", serve_model(looks_up(1)).url)
     assert column(benchpack.open_bundle("latest"), "trials", "outcome") == ["pass"] * 30
+
+
+def test_a_frozen_server_stops_the_run_and_a_slow_one_does_not(serve_model, monkeypatch):
+    monkeypatch.setattr(watched, "SILENT_SECONDS", 0.05)
+    slow = serve_model(lambda _: time.sleep(0.3) or "42")
+    assert column(run(slow), "trials", "outcome") == ["pass"]
+    monkeypatch.setattr(watched, "PROBE_SECONDS", 0.1)
+    with socket.create_server(("127.0.0.1", 0)) as frozen:
+        address = f"http://127.0.0.1:{frozen.getsockname()[1]}/v1"
+        done = bench("run", lookup_pack(30), "--model", "m", "--api-base", address, code=3)
+    assert "has gone silent" in done.out + done.err
 
 
 @both_clients

@@ -164,6 +164,9 @@ class Provider:
         failing = time.monotonic() - self._failing_since
         if error.kind == "setup":
             self._halt(f"refused the call: {error}", _SETUP_FIX)
+        elif error.kind == "frozen":
+            fix = f"{_OUTAGE_FIX} If it serves one request at a time, give --request-timeout."
+            self._halt(f"has gone silent: {error}", fix)
         elif failing + (error.retry_after or 0) > RATE_LIMITED_SECONDS:
             self._halt(f"asks for a long wait: {error}", "Wait for the provider's limit to reset.")
         elif error.kind != "rate_limit" and (

@@ -1,5 +1,6 @@
 """A client for any OpenAI-compatible address, at a small part of litellm's CPU and start-up."""
 
+import asyncio
 import copy
 import json
 import os
@@ -61,6 +62,18 @@ class ThinClient:
 
     async def close(self) -> None:
         await self._session.close()
+
+
+async def answers(api_base: str, seconds: float) -> bool:
+    """False only if a plain GET meets silence. A reply or a refusal is a sign of life."""
+    address = urlsplit(api_base)
+    proxy = _proxy_for(address.scheme, address.hostname or "")
+    try:
+        async with asyncio.timeout(seconds), aiohttp.ClientSession(proxy=proxy) as session:
+            (await session.get(api_base, allow_redirects=False)).close()
+    except (TimeoutError, aiohttp.ClientError) as error:
+        return not isinstance(error, TimeoutError)
+    return True
 
 
 def _proxy_for(scheme: str, host: str) -> str | None:

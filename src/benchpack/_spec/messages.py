@@ -61,7 +61,9 @@ class ModelError(Exception):
 
     def __init__(
         self,
-        kind: Literal["rate_limit", "server", "unreachable", "setup", "overflow", "rejected"],
+        kind: Literal[
+            "rate_limit", "server", "unreachable", "frozen", "setup", "overflow", "rejected"
+        ],
         text: str,
         retry_after: float | None = None,
     ) -> None:

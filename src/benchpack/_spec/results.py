@@ -135,7 +135,7 @@ class Settings(Stored):
     client: Literal["auto", "thin", "litellm"] = "auto"
     judge_model: str | None = None
     judge_api_base: str | None = None
-    request_timeout: float = Field(600, gt=0)
+    request_timeout: float | None = Field(None, gt=0)
     max_cost: float | None = Field(None, ge=0)
     fail_under: float | None = Field(None, ge=0, le=1)
     script: dict[str, tuple[Step, ...]] | None = None
