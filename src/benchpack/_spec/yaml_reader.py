@@ -113,7 +113,7 @@ def _scalar(event: Any) -> Any:
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
     if _INTEGER.fullmatch(text):
-        return SpelledInt.parse(text)
+        return int(text) if str(int(text)) == text else SpelledInt.parse(text)
     return SpelledFloat.parse(text) if len(text) < 200 and _FLOAT.fullmatch(text) else text
 
 

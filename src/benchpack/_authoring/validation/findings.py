@@ -16,6 +16,7 @@ WarningName = Literal[
     "happy-path-only",
     "no-license",
     "secret-file",
+    "untidy-csv",
 ]
 WARNINGS: tuple[str, ...] = get_args(WarningName)
 

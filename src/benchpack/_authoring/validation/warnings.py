@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from benchpack._authoring.validation.data_files import untidy_tables
 from benchpack._authoring.validation.findings import Finding
 from benchpack._authoring.validation.reading import Reading, free_tools
 from benchpack._base.numbers import show_number
@@ -30,6 +31,7 @@ def about_pack(pack: Pack) -> Iterator[Finding]:
     if not any(case.group != "normal" or case.faults or case.user for case in pack.cases):
         fix = "Add cases of the groups boundary, tool-failure or permission."
         yield Finding("happy-path-only", None, "every case is on the happy path", fix)
+    yield from untidy_tables(pack)
     for path, why in likely_secrets(pack_paths(pack.folder)):
         fix = "`bench publish` refuses it. Remove it, or publish with --allow-secret."
         yield Finding("secret-file", None, f'"{path}" looks like a secret: {why}', fix)
