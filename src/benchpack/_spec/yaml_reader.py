@@ -65,7 +65,8 @@ def parse_yaml(text: str, name: str) -> tuple[Any, Positions, list[Problem]]:
     if yaml.__with_libyaml__ and not _OLD_LINE_BREAK.search(text):
         with suppress(yaml.YAMLError, UnicodeError):
             return _Builder(yaml.parse(text, yaml.CBaseLoader), text, name).result()
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     builder = _Builder(YAML(typ="safe", pure=True).parse(text), text, name)
     try:
