@@ -4,7 +4,7 @@ from pathlib import Path
 
 from benchpack._base.errors import BenchError
 from benchpack._base.progress import Progress, log
-from benchpack._engine.runs import wait_for
+from benchpack._base.threads import wait_for
 from benchpack._inputs import stage
 from benchpack._packs import Pack, load
 from benchpack._sql import SqlPool

@@ -9,6 +9,7 @@ from benchpack._base.errors import bad_input
 from benchpack._base.files import write_atomic
 from benchpack._base.progress import Progress, log, no_progress
 from benchpack._base.text import count
+from benchpack._base.threads import wait_for
 from benchpack._bundle import Bundle, TrialKey, layout, open_bundle, planned_trials
 from benchpack._bundle.bundle import locked
 from benchpack._bundle.log import TrialLog, read_attempts
@@ -16,7 +17,6 @@ from benchpack._engine.expected import Expected, read_expected
 from benchpack._engine.new_bundle import check_out, describe_run, start_bundle
 from benchpack._engine.planning import Plan, check_code, check_scorers_left, make_settings
 from benchpack._engine.providers import Providers
-from benchpack._engine.runs import wait_for
 from benchpack._engine.scheduler import complete_bundle
 from benchpack._engine.scoring import Marker, judge_failed
 from benchpack._engine.stage import open_stage

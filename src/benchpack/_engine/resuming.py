@@ -5,6 +5,7 @@ from pathlib import Path
 from benchpack._base.errors import BenchError
 from benchpack._base.progress import Progress, log, no_progress
 from benchpack._base.text import count
+from benchpack._base.threads import wait_for
 from benchpack._bundle import Bundle, TrialKey, layout, open_bundle, planned_trials
 from benchpack._bundle.bundle import locked, read_result, rebuild_tables, write_manifest
 from benchpack._bundle.log import paid_for
@@ -12,7 +13,7 @@ from benchpack._engine.arms import restore_player
 from benchpack._engine.expected import read_expected
 from benchpack._engine.new_bundle import scorer_versions
 from benchpack._engine.planning import Plan, check_plan, make_settings
-from benchpack._engine.runs import connect_cluster, play_trials, wait_for
+from benchpack._engine.runs import connect_cluster, play_trials
 from benchpack._engine.scheduler import allow_open_files
 from benchpack._engine.stage import open_stage
 from benchpack._engine.stored_pack import pack_to_resume, refuse_changes

@@ -1,15 +1,15 @@
 """Starting a run."""
 
-import asyncio
-from collections.abc import Coroutine, Iterable
+from collections.abc import Iterable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from benchpack._base.errors import bad_input
 from benchpack._base.plugins import require_extra
 from benchpack._base.progress import Progress, log, no_progress
 from benchpack._base.text import count
+from benchpack._base.threads import wait_for
 from benchpack._bundle import Bundle, TrialKey, layout, planned_trials
 from benchpack._bundle.bundle import locked
 from benchpack._engine.new_bundle import check_out, describe_run, start_bundle
@@ -23,8 +23,6 @@ from benchpack._spec.results import Settings
 
 if TYPE_CHECKING:
     from benchpack._engine.cluster.connection import Cluster
-
-T = TypeVar("T")
 
 
 def run(pack: Pack | str | Path, **options: Unpack[RunOptions]) -> Bundle:
@@ -80,17 +78,3 @@ def connect_cluster(settings: Settings) -> "AbstractAsyncContextManager[Cluster 
     from benchpack._engine.cluster.connection import connect
 
     return connect(settings.dask)
-
-
-def wait_for(work: Coroutine[Any, Any, T]) -> T:
-    """Run to the end, also where a loop is running already, as in a notebook."""
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, work).result()
-    return asyncio.run(work)

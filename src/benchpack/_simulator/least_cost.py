@@ -4,12 +4,12 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from benchpack._base.threads import wait_for
 from benchpack._context.policy import KeepAll
 from benchpack._engine.arms import Player
 from benchpack._engine.planning import Plan
 from benchpack._engine.providers import DEFAULT_WINDOW
 from benchpack._engine.rehearsal import rehearse
-from benchpack._engine.runs import wait_for
 from benchpack._models.prices import window_of
 from benchpack._simulator.bill import CHEAPEST
 from benchpack._simulator.matrix import simulate

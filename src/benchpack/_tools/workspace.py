@@ -13,6 +13,7 @@ from benchpack._base.errors import bad_input, did_you_mean
 from benchpack._base.files import cache_dir
 from benchpack._base.limits import DELIVERABLE_BYTES, MB
 from benchpack._base.text import decode, one_line, printable, well_formed
+from benchpack._base.threads import in_event_loop
 from benchpack._spec.tool_output import ToolError
 from benchpack._sql import SqlError, SqlPool, SqlSession
 from benchpack._sql.messages import SetupError
@@ -49,7 +50,7 @@ class Workspace:
 
     def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
         """For a plain function: the rows of `sql`. An async one awaits `sql.run` instead."""
-        if self._loop is None or _in_event_loop():
+        if self._loop is None or in_event_loop():
             raise RuntimeError("In an async function, use: await workspace.sql.run(...)")
 
         async def run() -> list[dict[str, Any]]:
@@ -195,11 +196,3 @@ def sql_errors(*, shown: bool = True) -> Iterator[None]:
         if not shown:
             raise
         raise ToolError(str(error)) from error
-
-
-def _in_event_loop() -> bool:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return False
-    return True

@@ -13,7 +13,7 @@ from benchpack._authoring.scaffold import check_name, check_unused, name_from, w
 from benchpack._base.errors import bad_input
 from benchpack._base.progress import Progress, no_progress
 from benchpack._base.text import well_formed
-from benchpack._engine.runs import wait_for
+from benchpack._base.threads import wait_for
 
 
 @dataclass(frozen=True)

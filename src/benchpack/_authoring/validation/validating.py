@@ -10,9 +10,9 @@ from benchpack._authoring.validation.playing import play_pack
 from benchpack._authoring.validation.warnings import about_pack
 from benchpack._base.errors import BenchError, bad_input, did_you_mean
 from benchpack._base.progress import Progress, no_progress
+from benchpack._base.threads import wait_for
 from benchpack._engine.options import listed
 from benchpack._engine.planning import check_code, make_settings
-from benchpack._engine.runs import wait_for
 from benchpack._packs import Pack, read_pack
 from benchpack._packs.case_files import read_cases
 from benchpack._registry import Located, locate

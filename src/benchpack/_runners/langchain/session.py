@@ -12,6 +12,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, conver
 from langchain_core.tools import BaseTool
 from langsmith import tracing_context
 
+from benchpack._base.threads import in_event_loop
 from benchpack._context.wording import summary_message
 from benchpack._gateway import Gateway, TrialStopped
 from benchpack._runners.langchain.adapters import GatewayChatModel, PackTool
@@ -125,9 +126,7 @@ class Session:
 
     def from_thread(self, work: Coroutine[Any, Any, Any]) -> Any:
         """For a graph's synchronous nodes, which LangGraph runs in threads."""
-        try:
-            asyncio.get_running_loop()
-        except RuntimeError:
+        if not in_event_loop():
             return asyncio.run_coroutine_threadsafe(self._while_open(work), self._loop).result()
         work.close()
         raise RuntimeError("invoke() would block the event loop: await ainvoke() instead")
