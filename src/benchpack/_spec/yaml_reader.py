@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Self
 
-import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml import events as ev
+from ruamel.yaml.error import YAMLError
 
 from benchpack._base import limits
 from benchpack._base.errors import BenchError, Problem, bad_input
@@ -61,13 +63,10 @@ def parse_yaml(text: str, name: str) -> tuple[Any, Positions, list[Problem]]:
     """The data, its positions, and the problems that did not stop the reading."""
     if wrapped := wrong_wrapping(text):
         raise bad_input(name, *wrapped)
-    # libyaml is many times faster, but refuses some of YAML 1.2 and explains its errors less well.
-    if yaml.__with_libyaml__ and not _OLD_LINE_BREAK.search(text):
-        with suppress(yaml.YAMLError, UnicodeError):
-            return _Builder(yaml.parse(text, yaml.CBaseLoader), text, name).result()
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
-
+    # The C parser is many times faster, but refuses some of YAML 1.2 and explains errors less well.
+    if not _OLD_LINE_BREAK.search(text):
+        with suppress(YAMLError, UnicodeError):
+            return _Builder(YAML(typ="safe").parse(text), text, name).result()
     builder = _Builder(YAML(typ="safe", pure=True).parse(text), text, name)
     try:
         return builder.result()
@@ -91,11 +90,6 @@ def _syntax_problem(error: Exception, text: str, name: str) -> Problem:
 
 def _position(event: Any) -> Position:
     return event.start_mark.line + 1, event.start_mark.column + 1
-
-
-def _kind(event: Any) -> str:
-    """The two parsers have classes of the same names."""
-    return type(event).__name__.removesuffix("Event")
 
 
 def _text(event: Any) -> str:
@@ -136,11 +130,11 @@ class _Builder:
     def document(self) -> Any:
         data = None
         for event in self.events:
-            if _kind(event) == "DocumentStart":
+            if isinstance(event, ev.DocumentStartEvent):
                 first = next(self.events)
                 if data is None:
                     data = self.value(first, (), _position(first))
-                elif not (_kind(first) == "Scalar" and first.value == ""):
+                elif not (isinstance(first, ev.ScalarEvent) and first.value == ""):
                     raise self.refuse(event, "a second YAML document starts", 'Remove the "---".')
         return data
 
@@ -152,7 +146,7 @@ class _Builder:
 
     def value(self, event: Any, path: KeyPath, key_position: Position) -> Any:
         self.positions[path] = key_position, _position(event)
-        if _kind(event) == "Alias":
+        if isinstance(event, ev.AliasEvent):
             return self.alias(event, path)
         if len(self.positions) > limits.YAML_VALUES:
             cause = f"the file has more than {limits.YAML_VALUES:,} values"
@@ -162,15 +156,15 @@ class _Builder:
         if event.tag and not str(event.tag).startswith("tag:yaml.org,2002:"):
             raise self.refuse(event, f"tags such as {event.tag} are not read", "Quote the text.")
         before = self.size
-        if _kind(event) == "Scalar":
+        if isinstance(event, ev.ScalarEvent):
             value = _scalar(event)
             if not event.style:
                 self.check_plain(event, value)
             self.size += len(event.value) // 100
-        elif _kind(event) == "SequenceStart":
+        elif isinstance(event, ev.SequenceStartEvent):
             value = [
                 self.value(item, (*path, index), _position(item))
-                for index, item in enumerate(self.until("SequenceEnd"))
+                for index, item in enumerate(self.until(ev.SequenceEndEvent))
             ]
         else:
             value = self.mapping(path)
@@ -197,8 +191,8 @@ class _Builder:
             return
         self.problems.append(Problem(self.place(event), cause, fix))
 
-    def until(self, end: str) -> Iterator[Any]:
-        while _kind(event := next(self.events)) != end:
+    def until(self, end: type) -> Iterator[Any]:
+        while not isinstance(event := next(self.events), end):
             yield event
 
     def alias(self, event: Any, path: KeyPath) -> Any:
@@ -217,8 +211,8 @@ class _Builder:
     def mapping(self, path: KeyPath) -> dict[str, Any]:
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
-        for event in self.until("MappingEnd"):
-            if _kind(event) != "Scalar":
+        for event in self.until(ev.MappingEndEvent):
+            if not isinstance(event, ev.ScalarEvent):
                 fix = 'Quote text that starts with a bracket, as in "{{name}}".'
                 raise self.refuse(event, "a key must be plain text", fix)
             key = _text(event)
