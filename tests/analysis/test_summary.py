@@ -74,8 +74,9 @@ def test_fail_under_holds_for_each_arm():
     assert "Below --fail-under 0.4: idle\n" in shown and "idle (simulated)" in shown
 
 
-def test_fail_under_is_met_exactly(play):
-    play("run", "P " * 7 + "F " * 18, "--fail-under", 0.28, code=0)
+@pytest.mark.parametrize(("rate", "code"), [(0.28, 0), ("28%", 0), ("29%", 1)])
+def test_fail_under_is_met_exactly(play, rate, code):
+    play("run", "P " * 7 + "F " * 18, "--fail-under", rate, code=code)
 
 
 def test_labels_skipped_scorers_and_unfired_faults():

@@ -12,7 +12,6 @@ from benchpack._analysis.wording import (
     passed_of,
     percent_range,
 )
-from benchpack._base.errors import bad_input
 from benchpack._base.text import count, one_line
 from benchpack._cli import options as shared
 from benchpack._cli import output
@@ -53,8 +52,8 @@ def compare(
     result = compare(
         base,
         new,
-        max_drop=_share("--max-drop", max_drop),
-        max_cost_increase=_share("--max-cost-increase", max_cost_increase),
+        max_drop=shared.share("--max-drop", max_drop),
+        max_cost_increase=shared.share("--max-cost-increase", max_cost_increase),
         protect=protect,
         unchanged_only=unchanged_only,
     )
@@ -63,20 +62,6 @@ def compare(
     else:
         _show(result)
     return result.exit_code
-
-
-def _share(option: str, text: str | None) -> float | None:
-    if text is None:
-        return None
-    try:
-        number = float(text.removesuffix("%"))
-    except ValueError:
-        raise bad_input(option, f'"{text}" is not a number', "Write 0.05 or 5%.") from None
-    if text.endswith("%"):
-        return number / 100
-    if number > 1:  # taken as a share, a percentage would leave the gate wide open
-        raise bad_input(option, f"{text} may be a share or a percentage", "Write it with a % sign.")
-    return number
 
 
 def _show(result: "Comparison") -> None:

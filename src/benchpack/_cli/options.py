@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from benchpack._base.errors import bad_input
+
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document on stdout.")]
 PackReference = Annotated[
     str,
@@ -27,3 +29,22 @@ DataDir = Annotated[
     Path | None,
     Option("--data-dir", metavar="DIR", help="Local copies of the pack's remote files."),
 ]
+ApiBase = Annotated[
+    str | None, Option(metavar="URL", help="An OpenAI-compatible address for the models.")
+]
+JudgeModel = Annotated[str | None, Option(metavar="NAME", help="The model that scores rubrics.")]
+
+
+def share(option: str, text: str | None) -> float | None:
+    """A rate as any command takes it: 0.05 or 5%."""
+    if text is None:
+        return None
+    try:
+        number = float(text.removesuffix("%"))
+    except ValueError:
+        raise bad_input(option, f'"{text}" is not a number', "Write 0.05 or 5%.") from None
+    if text.endswith("%"):
+        return number / 100
+    if number > 1:  # taken as a share, a percentage would leave the gate wide open
+        raise bad_input(option, f"{text} may be a share or a percentage", "Write it with a % sign.")
+    return number

@@ -18,12 +18,13 @@ def _option(metavar: str, text: str) -> Any:
     return Option(metavar=metavar, help=text)
 
 
-ApiBase = Annotated[str | None, _option("URL", "An OpenAI-compatible address for the models.")]
 Concurrency = Annotated[int | None, _option("N", "Trials at once.  [default: 8]")]
 MaxCost = Annotated[float | None, _option("USD", "Start no model call once this much is spent.")]
 Dask = Annotated[str | None, _option("ADDRESS", 'Run the trials on a Dask cluster, or "local".')]
-JudgeModel = Annotated[str | None, _option("NAME", "The model that scores rubrics.")]
-Out = Annotated[Path | None, _option("DIR", "The new bundle's folder.  [default: under ./runs]")]
+Out = Annotated[
+    Path | None,
+    Option("--out", "-o", metavar="DIR", help="The new bundle's folder.  [default: under ./runs]"),
+]
 Names = list[str] | None
 
 
@@ -31,7 +32,7 @@ def run(
     pack: shared.PackReference,
     runner: Annotated[Names, _option("NAME|FILE", "The agent: a preset. Repeatable.")] = None,
     model: Annotated[Names, _option("NAME", "A model, such as openai/gpt-5. Repeatable.")] = None,
-    api_base: ApiBase = None,
+    api_base: shared.ApiBase = None,
     client: Annotated[
         Literal["auto", "thin", "litellm"] | None,
         Option(help="How to reach --api-base.  [default: thin]"),
@@ -46,7 +47,7 @@ def run(
     repeats: Annotated[int | None, _option("N", "Trials for each arm and case.")] = None,
     concurrency: Concurrency = None,
     seed: Annotated[int | None, _option("N", "Seeds random faults and flaky agents.")] = None,
-    judge_model: JudgeModel = None,
+    judge_model: shared.JudgeModel = None,
     judge_api_base: Annotated[
         str | None, _option("URL", 'The judge\'s address, or "provider".  [default: --api-base]')
     ] = None,
@@ -59,7 +60,7 @@ def run(
         _option("MODEL=IN,OUT", "USD per million tokens; then cache read and write. Repeatable."),
     ] = None,
     fail_under: Annotated[
-        float | None, _option("RATE", "Exit 1 if an arm's pass rate, 0 to 1, is below this.")
+        str | None, _option("RATE", "Exit 1 if an arm's pass rate is lower, as in 0.8 or 80%.")
     ] = None,
     replay: Annotated[
         str | None, _option("BUNDLE", "Use that run's replies; call no model.")
@@ -92,7 +93,7 @@ def resume(
     bundle: shared.BundleReference,
     max_cost: MaxCost = None,
     concurrency: Concurrency = None,
-    api_base: ApiBase = None,
+    api_base: shared.ApiBase = None,
     data_dir: shared.DataDir = None,
     dask: Annotated[str | None, _option("ADDRESS", 'Another Dask cluster, or "none".')] = None,
     as_json: shared.AsJson = False,
@@ -118,8 +119,8 @@ def rescore(
     bundle: shared.BundleReference,
     pack: Annotated[str | None, _option("PACK", "Score by this pack, not the bundle's.")] = None,
     out: Out = None,
-    judge_model: JudgeModel = None,
-    api_base: ApiBase = None,
+    judge_model: shared.JudgeModel = None,
+    api_base: shared.ApiBase = None,
     data_dir: shared.DataDir = None,
     registry: shared.Registry = None,
     allow_code: shared.AllowCode = False,
@@ -149,7 +150,9 @@ def run_options(given: dict[str, Any]) -> "RunOptions":
     from benchpack._engine.options import RunOptions
 
     chosen: Any = {name: given[name] for name in RunOptions.__annotations__ if name in given}
-    options: RunOptions = chosen | {"vars": _variables(given["var"] or [])}
+    options: RunOptions = chosen
+    options["vars"] = _variables(given["var"] or [])
+    options["fail_under"] = shared.share("--fail-under", given["fail_under"])
     return options
 
 

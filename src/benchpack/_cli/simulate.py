@@ -52,7 +52,7 @@ def simulate(
     ] = None,
     out: Annotated[
         Path | None,
-        Option("-o", "--out", metavar="FILE", help="Write a .md, .csv or .html report."),
+        Option("--out", "-o", metavar="FILE", help="Write a .md, .csv or .html report."),
     ] = None,
     as_json: shared.AsJson = False,
 ) -> int:

@@ -10,7 +10,6 @@ from benchpack._base.errors import ExitCode
 from benchpack._base.text import clip, count
 from benchpack._cli import options as shared
 from benchpack._cli import output
-from benchpack._cli.run import ApiBase, JudgeModel
 
 if TYPE_CHECKING:
     from benchpack._authoring.validation import Finding, Validation
@@ -26,8 +25,8 @@ def validate(
     pack: shared.PackReference,
     variant: shared.Variant = None,
     data_dir: shared.DataDir = None,
-    judge_model: JudgeModel = None,
-    api_base: ApiBase = None,
+    judge_model: shared.JudgeModel = None,
+    api_base: shared.ApiBase = None,
     ignore: Ignore = None,
     registry: shared.Registry = None,
     allow_code: shared.AllowCode = False,
@@ -68,8 +67,8 @@ def publish(
         Option(metavar="PATH", help="A file in the pack that only looks secret. Repeatable."),
     ] = None,
     data_dir: shared.DataDir = None,
-    judge_model: JudgeModel = None,
-    api_base: ApiBase = None,
+    judge_model: shared.JudgeModel = None,
+    api_base: shared.ApiBase = None,
     ignore: Ignore = None,
     allow_code: Annotated[bool, Option("--allow-code", hidden=True)] = False,  # a folder needs none
     as_json: shared.AsJson = False,
