@@ -25,7 +25,10 @@ if TYPE_CHECKING:
 
 
 class Bundle:
-    """The results of one run. Get one from `run` or `open_bundle`."""
+    """The results of one run. Get one from `run` or `open_bundle`.
+
+    Public: path, manifest, stopped, results, trial, table and table_path.
+    """
 
     def __init__(self, path: Path, manifest: RunManifest) -> None:
         self.path = path

@@ -39,6 +39,9 @@ class Plan:
 
     Messages are numbered from 0, the task. No method costs more than the messages it names, so a
     policy that looks only at what it must change plans a conversation in linear time.
+
+    Public: entries, forms, size, tokens, window, share, new, turns, start, results,
+    just_refetched, show and summarise.
     """
 
     def __init__(self, window: int, fixed: int, *, reference: bool = False) -> None:

@@ -57,6 +57,9 @@ class Gateway:
     """Logs every call, keeps the limits and permissions, and injects the case's faults.
 
     Any method may raise TrialStopped, which the agent lets pass.
+
+    Public: complete, call_tools, call_tool, end_turn, tools, model, window, steps, note and
+    record_tool.
     """
 
     def __init__(

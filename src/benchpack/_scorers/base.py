@@ -38,7 +38,10 @@ class PitfallOutput:
 
 @dataclass(frozen=True)
 class Scoring:
-    """What a scorer gets beside the trial. All of it can be had from a bundle alone."""
+    """What a scorer gets beside the trial. All of it can be had from a bundle alone.
+
+    Public: case, pack_folder, prepared, pitfalls and judge.
+    """
 
     case: Case
     pack_folder: Path

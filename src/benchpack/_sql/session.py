@@ -36,7 +36,10 @@ class Rows:
 
 
 class SqlSession:
-    """The database is its setup plus a journal of changes, so it outlives any one worker."""
+    """The database is its setup plus a journal of changes, so it outlives any one worker.
+
+    Public: run.
+    """
 
     def __init__(
         self,

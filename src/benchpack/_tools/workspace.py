@@ -24,7 +24,10 @@ WORKSPACE_BYTES = 1024 * MB
 
 
 class Workspace:
-    """The inputs, read-only, and what the agent wrote. It touches no disk until it must."""
+    """The inputs, read-only, and what the agent wrote. It touches no disk until it must.
+
+    Public: read_text, write_text, files, query and sql.
+    """
 
     def __init__(self, inputs: Inputs, pool: SqlPool, state: str | None) -> None:
         self.inputs = inputs
