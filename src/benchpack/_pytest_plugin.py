@@ -138,8 +138,7 @@ class CaseTest(pytest.Item):
     """A trial with no verdict makes it an error, which is no fault of the agent's."""
 
     def setup(self) -> None:
-        from benchpack._bundle import TrialKey
-        from benchpack._bundle.bundle import readable_result
+        from benchpack._bundle import TrialKey, readable_result
 
         assert isinstance(self.parent, PackTests)
         self._bundle = bundle = self.parent.bundle_with(self.name)

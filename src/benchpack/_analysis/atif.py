@@ -7,13 +7,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from benchpack._analysis.reading import Reference, select
 from benchpack._analysis.summary import pack_name
 from benchpack._analysis.traces import Trace, read_trace
 from benchpack._base.errors import bad_input
 from benchpack._base.files import folder_name, write_atomic
 from benchpack._base.progress import Progress, no_progress
-from benchpack._bundle import TrialKey
+from benchpack._bundle import Reference, TrialKey, select_arms
 from benchpack._spec.events import End, Event, ModelCall, Note, Start, ToolResult, Turn
 from benchpack._spec.messages import ToolCall
 from benchpack._spec.results import Arm, RunManifest
@@ -34,7 +33,7 @@ class Export:
 
 def export_atif(reference: Reference, out: Path | None, progress: Progress = no_progress) -> Export:
     """Write each trial's last attempt as trials/ARM/CASE/REPEAT/trajectory.json."""
-    bundle, arms = select(reference)
+    bundle, arms = select_arms(reference)
     manifest = bundle.manifest
     out = out or Path(folder_name(f"{manifest.run_id}-atif"))
     if out.exists() and not (out.is_dir() and not any(out.iterdir())):

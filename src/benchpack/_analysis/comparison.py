@@ -11,12 +11,12 @@ from typing import Literal
 
 from benchpack._analysis.comparable import CommonGround, common_ground, some
 from benchpack._analysis.paired import ALPHA, FEWEST_CASES, PairedTest, paired_test
-from benchpack._analysis.reading import Reference, despite_damage, select
+from benchpack._analysis.reading import despite_damage
 from benchpack._analysis.sides import Results, Side, read_side
 from benchpack._analysis.wording import dollars, percent, points
 from benchpack._base.errors import ExitCode, bad_input, did_you_mean
 from benchpack._base.text import count
-from benchpack._bundle import Bundle
+from benchpack._bundle import Bundle, Reference, select_arms
 from benchpack._spec.results import Arm, PlannedCase
 
 Verdict = Literal["better", "worse", "inconclusive"]
@@ -96,7 +96,7 @@ def compare_arms(
 
 
 def _one_arm(reference: Reference) -> tuple[Bundle, Arm]:
-    bundle, arms = select(reference)
+    bundle, arms = select_arms(reference)
     if len(arms) > 1:
         fix = f"Name one, as in {bundle.path}:{arms[0].name}. Its arms: "
         raise bad_input(bundle.path, f"has {len(arms)} arms", fix + some([a.name for a in arms]))

@@ -20,8 +20,7 @@ from benchpack._analysis.reading import despite_damage, rows
 from benchpack._base.errors import bad_input
 from benchpack._base.progress import log
 from benchpack._base.text import count
-from benchpack._bundle import TABLES, Bundle
-from benchpack._bundle.layout import TableName
+from benchpack._bundle import TABLES, Bundle, TableName
 from benchpack._bundle.tables import COLUMNS
 from benchpack._sql.engine import CLOSED
 from benchpack._sql.paths import literal

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from benchpack._analysis.figures import SUMMED, Figures, Tally, figures_of
 from benchpack._analysis.rates import CaseCount
-from benchpack._analysis.reading import Reference, despite_damage, rows, select
+from benchpack._analysis.reading import despite_damage, rows
 from benchpack._analysis.spend import LastAttempt, Spend, add_costs, spend_of
 from benchpack._base.errors import ExitCode, bad_input
-from benchpack._bundle import Bundle, TrialKey
+from benchpack._bundle import Bundle, Reference, TrialKey, select_arms
 from benchpack._spec.results import Arm, PlannedCase, RunManifest
 
 FAILURES_KEPT = 50  # of each outcome, for each arm; `trials.reason` has them all
@@ -69,7 +69,7 @@ class Summary:
 
 def summarize(bundle: Reference, *, k: int | Sequence[int] | None = None) -> Summary:
     """The figures of a bundle, of "latest" or of "BUNDLE:ARM". `k` is that of pass@k and pass^k."""
-    opened, arms = select(bundle)
+    opened, arms = select_arms(bundle)
     repeats = opened.manifest.settings.repeats
     usual = [each for each in _USUAL_KS if each < repeats] + [repeats]
     ks = sorted({k} if isinstance(k, int) else set(k or usual))

@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchpack._analysis.reading import Reference, select
 from benchpack._base.errors import bad_input, did_you_mean
-from benchpack._bundle import Bundle, TrialKey
-from benchpack._bundle.bundle import readable_result
+from benchpack._bundle import Bundle, Reference, TrialKey, readable_result, select_arms
 from benchpack._bundle.log import read_attempts
 from benchpack._spec.events import Event, Start
 from benchpack._spec.results import Arm, TrialResult
@@ -43,7 +41,7 @@ def read_trace(bundle: Bundle, arm: Arm, case: str, repeat: int) -> Trace:
 
 def traces_of(reference: Reference, case: str, repeat: int) -> tuple[Bundle, Iterator[Trace]]:
     """One trial for each arm."""
-    bundle, arms = select(reference)
+    bundle, arms = select_arms(reference)
     cases, repeats = [each.id for each in bundle.manifest.cases], bundle.manifest.settings.repeats
     if case not in cases:
         raise bad_input(bundle.path, f'has no case "{case}"', did_you_mean(case, cases, "Cases"))

@@ -1,6 +1,24 @@
 """Reading and writing a run's folder."""
 
-from benchpack._bundle.bundle import Bundle, bundles_in, open_bundle, planned_trials
-from benchpack._bundle.layout import TABLES, TrialKey
+from benchpack._bundle.bundle import (
+    Bundle,
+    bundles_in,
+    open_bundle,
+    planned_trials,
+    readable_result,
+)
+from benchpack._bundle.layout import TABLES, TableName, TrialKey
+from benchpack._bundle.references import Reference, select_arms
 
-__all__ = ["TABLES", "Bundle", "TrialKey", "bundles_in", "open_bundle", "planned_trials"]
+__all__ = [
+    "TABLES",
+    "Bundle",
+    "Reference",
+    "TableName",
+    "TrialKey",
+    "bundles_in",
+    "open_bundle",
+    "planned_trials",
+    "readable_result",
+    "select_arms",
+]

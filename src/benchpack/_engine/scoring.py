@@ -7,8 +7,7 @@ from typing import Any
 
 from benchpack._base.secrets import describe_exception
 from benchpack._base.text import clip, one_line, well_formed
-from benchpack._bundle import TrialKey
-from benchpack._bundle.bundle import readable_result
+from benchpack._bundle import TrialKey, readable_result
 from benchpack._bundle.log import TrialLog
 from benchpack._engine.expected import Expected
 from benchpack._engine.providers import Providers

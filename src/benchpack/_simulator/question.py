@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchpack._base.errors import bad_input, did_you_mean
-from benchpack._bundle import Bundle, open_bundle
+from benchpack._base.errors import bad_input
+from benchpack._bundle import select_arms
 from benchpack._runners import Runner
 from benchpack._simulator.bill import LIKELY, REFERENCE
 from benchpack._simulator.profiles import DEFAULT_PROFILE, find_profiles
@@ -18,7 +18,6 @@ from benchpack._simulator.strategy import (
 )
 from benchpack._simulator.study import Study, compare_policies, find_workloads, tune_policy
 from benchpack._simulator.what_if import what_if
-from benchpack._spec.results import Arm
 
 DEFAULT_WORKLOAD = "long-development"
 TUNED_BY_DEFAULT = "guarded-mid"
@@ -44,7 +43,7 @@ def answer(asked: Question) -> Study:
     profiles = find_profiles(asked.profiles, asked.profiles_file)
     if asked.bundle:
         strategies = [strategy for _, strategy in _load(asked.policies)]
-        return what_if(*_arms(asked.bundle), strategies, profiles, rules)
+        return what_if(*select_arms(asked.bundle), strategies, profiles, rules)
 
     profiles = profiles or find_profiles([DEFAULT_PROFILE], None)
     usual = REFERENCE_POLICIES if asked.reference else USUAL_POLICIES
@@ -82,15 +81,3 @@ def _load(policies: Sequence[str]) -> list[tuple[Runner, Strategy]]:
         fix = 'Give each preset its own "name", or its own file name if it has none.'
         raise bad_input("--policy", f'two policies would be called "{name}"', fix)
     return loaded
-
-
-def _arms(reference: str) -> tuple[Bundle, list[Arm]]:
-    folder, _, name = reference.rpartition(":")
-    if not folder or Path(reference).exists():
-        bundle = open_bundle(reference)
-        return bundle, bundle.manifest.arms
-    bundle = open_bundle(folder)
-    arms = {arm.name: arm for arm in bundle.manifest.arms}
-    if name not in arms:
-        raise bad_input(bundle.path, f'has no arm "{name}"', did_you_mean(name, arms, "Its arms"))
-    return bundle, [arms[name]]

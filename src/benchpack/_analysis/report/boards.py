@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from benchpack._analysis.comparable import differences_between, some
-from benchpack._analysis.reading import Reference, select
 from benchpack._analysis.summary import ArmSummary, Summary, summarize
 from benchpack._analysis.wording import arm_label, pack_label, passed_of
 from benchpack._base.progress import log
 from benchpack._base.text import count
-from benchpack._bundle import Bundle
+from benchpack._bundle import Bundle, Reference, select_arms
 from benchpack._spec.results import Arm, PlannedCase
 
 
@@ -115,7 +114,7 @@ def _chosen(references: Sequence[Reference]) -> list[tuple[Bundle, Arm]]:
     bundles: dict[str, Bundle] = {}
     chosen: dict[tuple[str, str], tuple[Bundle, Arm]] = {}
     for reference in references:
-        bundle, arms = select(reference)
+        bundle, arms = select_arms(reference)
         run_id = bundle.manifest.run_id
         bundle = bundles.setdefault(run_id, bundle)
         if all((run_id, arm.name) in chosen for arm in arms):

@@ -9,7 +9,7 @@ from typing import Any
 from benchpack._analysis.reading import despite_damage, rows
 from benchpack._analysis.report.boards import Board, Entry
 from benchpack._analysis.report.trials import Trials
-from benchpack._bundle.layout import TableName
+from benchpack._bundle import TableName
 
 Where = tuple[str, int]  # a case and a repeat
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchpack._analysis.comparison import Comparison
-from benchpack._analysis.reading import Reference
 from benchpack._analysis.report import listings
 from benchpack._analysis.report.boards import read_boards
 from benchpack._analysis.report.html.page import html
@@ -14,6 +13,7 @@ from benchpack._analysis.report.verdict import verdict_of
 from benchpack._base.errors import bad_input
 from benchpack._base.files import write_atomic
 from benchpack._base.progress import Progress, no_progress
+from benchpack._bundle import Reference
 
 _FORMATS = {".html": "html", ".htm": "html", ".md": "markdown", ".xml": "junit", ".csv": "csv"}
 
