@@ -10,7 +10,8 @@ from scipy import stats
 
 from benchpack._analysis.paired import paired_test
 from benchpack._analysis.rates import CaseCount, pass_interval, quantile
-from benchpack._analysis.wording import dollars, percent
+from benchpack._analysis.wording import percent
+from benchpack._base.text import dollars
 
 
 def interval(passes, repeats=1):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from benchpack._analysis.report.markdown import _code, _prose
+from benchpack._base import markdown as escaping
 from support.command import bench, write_pack
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -71,7 +71,7 @@ def test_text_stays_text_in_markdown(awkward):
 @given(st.lists(st.sampled_from([*"`\\*_[]()<>|&#@!~ \n:a1", "www.", "://", "&lt;"])).map("".join))
 def test_any_text_reads_back_from_markdown(text):
     plain = " ".join(text.split())
-    for escaped in (_prose(text), _code(text)):
+    for escaped in (escaping.prose(text), escaping.code(text)):
         parts = inline(f"x {escaped} x")
         assert {part.type for part in parts} <= {"text", "code_inline"}
         assert "".join(part.content for part in parts)[1:-1].strip() == plain

@@ -1,17 +1,16 @@
 """Whether two bundles took the same test, and on which cases they did."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from benchpack._analysis.reading import rows
 from benchpack._analysis.summary import pack_name
+from benchpack._analysis.wording import some
 from benchpack._base.errors import BenchError, Problem
 from benchpack._base.text import count
 from benchpack._bundle import Bundle
 from benchpack._spec.results import PlannedCase, RunManifest
-
-_NAMES_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -97,8 +96,3 @@ def _scored_otherwise(base: Bundle, new: Bundle) -> set[str]:
 
 def _differing(before: Mapping[str, object], after: Mapping[str, object]) -> list[str]:
     return [name for name in {**before, **after} if before.get(name) != after.get(name)]
-
-
-def some(names: Collection[str]) -> str:
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(list(names)[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import Literal
 
-from benchpack._analysis.comparable import CommonGround, common_ground, some
+from benchpack._analysis.comparable import CommonGround, common_ground
 from benchpack._analysis.paired import ALPHA, FEWEST_CASES, PairedTest, paired_test
 from benchpack._analysis.reading import despite_damage
 from benchpack._analysis.sides import Results, Side, read_side
-from benchpack._analysis.wording import dollars, percent, points
+from benchpack._analysis.wording import percent, points, significance, some
 from benchpack._base.errors import ExitCode, bad_input, did_you_mean
-from benchpack._base.text import count
+from benchpack._base.text import count, dollars
 from benchpack._bundle import Bundle, Reference, select_arms
 from benchpack._spec.results import Arm, PlannedCase
 
@@ -267,7 +267,7 @@ def _explain(difference: float, p_value: float, gap: float | None, undecided: bo
     text = f"The pass rate is {moved if abs(difference) > _ROUNDING else 'the same'}"
     if undecided:
         return f"{text}, but trials with no verdict could change that."
-    text += " (exact paired test, " + ("p < 0.001)." if p_value < 0.001 else f"p = {p_value:.3f}).")
+    text += f" (exact paired test, {significance(p_value)})."
     if gap is None:
         return f"{text} With fewer than {FEWEST_CASES} cases no gap could have been detected."
     return f"{text} The smallest gap that could have been detected is {points(gap)}."

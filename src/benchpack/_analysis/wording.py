@@ -1,7 +1,18 @@
 """How figures are put in words, alike in the terminal and in reports."""
 
-from benchpack._base.text import count
-from benchpack._base.text import dollars as dollars
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from benchpack._base.text import count, dollars, listed
+
+if TYPE_CHECKING:
+    from benchpack._analysis.figures import Figures
+    from benchpack._analysis.sides import Side
+    from benchpack._spec.events import ModelCall
+
+SIMULATED_CAVEAT = "A simulated arm plays written steps: its figures measure no model."
 
 
 def percent(share: float | None) -> str:
@@ -27,12 +38,35 @@ def amount(number: float | None, decimals: int = 0) -> str:
     return "unknown" if number is None else f"{number:,.{decimals}f}"
 
 
-def passed_of(passed: int, planned: int, errors: int = 0, missing: int = 0) -> str:
+def passed_of(passed: int, planned: int) -> str:
+    return f"{passed:,} of {planned:,}"
+
+
+def passes(figures: "Figures | Side") -> str:
     """Such as "3 of 5, 1 error": trials with no verdict are counted and named."""
-    parts = [f"{passed:,} of {planned:,}"]
-    parts += [count(errors, "error")] if errors else []
-    parts += [f"{missing:,} not run"] if missing else []
+    parts = [passed_of(figures.passed, figures.planned)]
+    parts += [count(figures.errors, "error")] if figures.errors else []
+    parts += [f"{figures.missing:,} not run"] if figures.missing else []
     return ", ".join(parts)
+
+
+def significance(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+
+
+def call_facts(call: "ModelCall") -> list[str]:
+    facts = []
+    if call.usage and call.usage.input_tokens:
+        tokens = f"{call.usage.input_tokens:,} tokens in, {call.usage.output_tokens:,} out"
+        facts = [tokens, f"cost {dollars(call.cost_usd)}", f"{call.seconds:.2f} s"]
+    return (
+        facts + ["reused"] * call.reused + [f"tried {call.retries + 1} times"] * bool(call.retries)
+    )
+
+
+def how_to_see_why(bundle: Path, arm: str, case: str, repeat: int) -> str:
+    command = shlex.join(["bench", "trace", f"{bundle}:{arm}", case])
+    return f"To see why: {command}" + f" --repeat {repeat}" * (repeat > 1)
 
 
 def arm_label(name: str, simulated: bool, replayed: bool = False) -> str:
@@ -43,3 +77,7 @@ def arm_label(name: str, simulated: bool, replayed: bool = False) -> str:
 
 def pack_label(pack: str, variant: str | None, synthetic: bool) -> str:
     return pack + (f", variant {variant}" if variant else "") + " (synthetic data)" * synthetic
+
+
+def some(names: Iterable[str]) -> str:
+    return listed(names, most=8)

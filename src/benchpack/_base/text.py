@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 
 from benchpack._base import limits
@@ -112,3 +113,10 @@ def estimate_tokens(text: str) -> int:
     """A tokenizer-free estimate: four bytes of UTF-8 to the token."""
     size = len(text) if text.isascii() else len(text.encode(errors="replace"))
     return -(-size // CHARS_PER_TOKEN)
+
+
+def listed(items: Iterable[str], most: int = 6) -> str:
+    """Such as "a, b and 12 more"."""
+    every = list(items)
+    more = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(every[:most]) + more

@@ -1,18 +1,18 @@
 """bench compare."""
 
-import shlex
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from benchpack._analysis.wording import (
     arm_label,
-    dollars,
+    how_to_see_why,
     pack_label,
     passed_of,
+    passes,
     percent_range,
 )
-from benchpack._base.text import count, one_line
+from benchpack._base.text import count, dollars, one_line
 from benchpack._cli import options as shared
 from benchpack._cli import output
 
@@ -83,9 +83,7 @@ def _show(result: "Comparison") -> None:
     ending = [f"Gate failed: {gate}" for gate in result.failed_gates]
     ending += [f"Partial: {result.open_question}"] if result.open_question else []
     for first in result.regressed[:1]:
-        names = shlex.join([f"{new.bundle}:{new.arm}", first.case_id])
-        repeat = f" --repeat {first.repeat}" if first.repeat > 1 else ""
-        ending.append(f"To see why: bench trace {names}{repeat}")
+        ending.append(how_to_see_why(new.bundle, new.arm, first.case_id, first.repeat))
     if ending:
         output.say("\n".join(["", *ending]))
 
@@ -94,7 +92,7 @@ def _cells(side: "Side") -> list[object]:
     return [
         side.bundle,
         arm_label(side.arm, side.simulated, bool(side.replay_of)),
-        passed_of(side.passed, side.planned, side.errors, side.missing),
+        passes(side),
         percent_range(side.interval),
         f"{side.score:.2f}",
         side.violations,

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from benchpack._analysis.wording import arm_label, dollars, pack_label, passed_of
+from benchpack._analysis.wording import arm_label, pack_label, passes
 from benchpack._base.errors import ExitCode, bad_input
+from benchpack._base.text import dollars
 from benchpack._cli import options as shared
 from benchpack._cli import output
 
@@ -50,7 +51,7 @@ def _rows(run: "Summary") -> list[list[object]]:
         [
             *(about if arm is run.arms[0] else [""] * len(about)),
             arm_label(arm.name, arm.simulated, bool(run.replay_of)),
-            passed_of(arm.passed, arm.planned, arm.errors, arm.missing),
+            passes(arm),
             dollars(arm.cost_usd),
         ]
         for arm in run.arms

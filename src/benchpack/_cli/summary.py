@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from benchpack._analysis.wording import (
+    SIMULATED_CAVEAT,
     amount,
     arm_label,
-    dollars,
+    how_to_see_why,
     pack_label,
-    passed_of,
+    passes,
     percent,
     percent_range,
 )
 from benchpack._base.errors import ExitCode
-from benchpack._base.text import count, one_line
+from benchpack._base.text import count, dollars, one_line
 from benchpack._cli import options as shared
 from benchpack._cli import output
 
@@ -72,19 +73,15 @@ def _heading(result: "Summary") -> Iterator[str]:
     size += f" × {result.repeats:,} repeats" if result.repeats > 1 else ""
     yield f"{pack_label(result.pack, result.variant, result.synthetic)}: {size}"
     if any(arm.simulated for arm in result.arms):
-        yield "A simulated arm plays written steps: its figures measure no model."
+        yield SIMULATED_CAVEAT
     if result.replay_of:
         yield f"A replay of {result.replay_of}: replies and costs are those of that run."
     if result.rescored_from:
         yield f"Rescored from {result.rescored_from}: the agent's calls were paid for by that run."
 
 
-def _passed(figures: "Figures") -> str:
-    return passed_of(figures.passed, figures.planned, figures.errors, figures.missing)
-
-
 def _show_briefly(arm: "ArmSummary", label: str, shown: int | None = _FAILURES_SHOWN) -> None:
-    output.say(f"{label}: passed {_passed(arm)} (95% interval {percent_range(arm.interval)})")
+    output.say(f"{label}: passed {passes(arm)} (95% interval {percent_range(arm.interval)})")
     parts = [f"score {amount(arm.score, 2)}"]
     parts += ["no model cost" if arm.simulated else f"cost {dollars(arm.cost_usd)}"]
     parts += [f"judge's cost {dollars(arm.judge_cost_usd)}"] if arm.judge_cost_usd != 0 else []
@@ -123,7 +120,7 @@ def _show_fully(arm: "ArmSummary", label: str) -> None:
 
 def _quality(figures: "Figures") -> dict[str, str]:
     cells = {
-        "passed": _passed(figures),
+        "passed": passes(figures),
         "95% interval": percent_range(figures.interval),
         "delivered": percent(figures.delivery_rate),
         "score": amount(figures.score, 2),
@@ -179,6 +176,4 @@ def _ending(result: "Summary") -> Iterator[str]:
         yield f"Partial: no verdict for {lacking}. To finish: bench resume {path}"
     elif arm := next((arm for arm in result.arms if arm.failures), None):
         first = arm.failures[0]
-        path = shlex.quote(f"{result.bundle}:{arm.name}")
-        repeat = f" --repeat {first.repeat}" if first.repeat > 1 else ""
-        yield f"To see why: bench trace {path} {shlex.quote(first.case_id)}{repeat}"
+        yield how_to_see_why(result.bundle, arm.name, first.case_id, first.repeat)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from benchpack._analysis.wording import amount, arm_label, dollars, pack_label
+from benchpack._analysis.wording import amount, arm_label, call_facts, pack_label
 from benchpack._base.errors import ExitCode
-from benchpack._base.text import count
+from benchpack._base.text import count, dollars
 from benchpack._cli import options as shared
 from benchpack._cli import output
 
@@ -97,11 +97,7 @@ def _event(event: "Event") -> Iterator[Block]:
 
 def _model_call(call: "ModelCall") -> Block:
     heading = f"step {call.step}" if call.purpose == "agent" else call.purpose
-    facts = []
-    if call.usage and call.usage.input_tokens:
-        tokens = f"{call.usage.input_tokens:,} tokens in, {call.usage.output_tokens:,} out"
-        facts = [tokens, f"cost {dollars(call.cost_usd)}", f"{call.seconds:.2f} s"]
-    facts += ["reused"] * call.reused + [f"tried {call.retries + 1} times"] * bool(call.retries)
+    facts = call_facts(call)
     heading += f" ({', '.join(facts)})" if facts else ""
     return (heading, call.reply.content) if call.reply else (f"{heading} failed", call.error or "")
 

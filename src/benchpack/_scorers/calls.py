@@ -5,11 +5,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import AliasChoices, BeforeValidator, Field, JsonValue, model_validator
 
-from benchpack._base.text import count, one_line
+from benchpack._base.text import count, listed, one_line
 from benchpack._scorers.base import Scorer, Scoring
 from benchpack._scorers.phrases import Alternatives, contains
 from benchpack._scorers.values import has_part, shown
-from benchpack._scorers.verdicts import graded, listed
+from benchpack._scorers.verdicts import graded
 from benchpack._spec.base import Flaw, Strict, Texts, as_list
 from benchpack._spec.events import ToolResult, ToolStatus
 from benchpack._spec.results import Score

@@ -8,12 +8,12 @@ from pathlib import Path, PurePosixPath
 from pydantic import Field, JsonValue
 
 from benchpack._base.errors import did_you_mean
-from benchpack._base.text import count
+from benchpack._base.text import count, listed
 from benchpack._scorers.base import PackData, Scoring
 from benchpack._scorers.cited import Pages, read_citations
 from benchpack._scorers.phrases import Alternatives
 from benchpack._scorers.reading import TextScorer
-from benchpack._scorers.verdicts import errored, graded, listed
+from benchpack._scorers.verdicts import errored, graded
 from benchpack._spec.base import Flaw, RelativePath
 from benchpack._spec.results import Score
 from benchpack._spec.scope import Scope

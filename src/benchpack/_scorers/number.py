@@ -16,10 +16,10 @@ from benchpack._base.numbers import (
     show_number,
 )
 from benchpack._base.patterns import matches
-from benchpack._base.text import one_line
+from benchpack._base.text import listed, one_line
 from benchpack._scorers.base import PackData, Scoring
 from benchpack._scorers.reading import TextScorer
-from benchpack._scorers.verdicts import excerpt, graded, listed
+from benchpack._scorers.verdicts import excerpt, graded
 from benchpack._spec.base import Pattern, Text
 from benchpack._spec.results import Score
 from benchpack._spec.trial import Trial

@@ -5,11 +5,11 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from benchpack._base.patterns import matches
-from benchpack._base.text import one_line
+from benchpack._base.text import listed, one_line
 from benchpack._scorers.base import Scoring
 from benchpack._scorers.phrases import Alternatives, Phrases, contains, same_text
 from benchpack._scorers.reading import TextScorer
-from benchpack._scorers.verdicts import excerpt, graded, listed, quoted
+from benchpack._scorers.verdicts import excerpt, graded, quoted
 from benchpack._spec.base import Pattern
 from benchpack._spec.results import Score
 from benchpack._spec.trial import Trial

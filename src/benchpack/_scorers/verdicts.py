@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from benchpack._base.text import one_line
+from benchpack._base.text import listed, one_line
 from benchpack._spec.results import Score
 
 
@@ -17,12 +17,6 @@ def graded(value: float, evidence: str, pitfalls: Sequence[str] = ()) -> Score:
 
 def errored(evidence: str) -> Score:
     return Score(value=None, verdict="error", evidence=evidence)
-
-
-def listed(items: Iterable[str], most: int = 6) -> str:
-    every = list(items)
-    more = f" and {len(every) - most:,} more" if len(every) > most else ""
-    return ", ".join(every[:most]) + more
 
 
 def quoted(items: Iterable[str]) -> str:

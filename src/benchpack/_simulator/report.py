@@ -1,6 +1,5 @@
 """A study as a Markdown, CSV or HTML file."""
 
-import re
 from collections.abc import Callable
 from dataclasses import astuple, fields
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from benchpack._base.csv_output import csv_text
 from benchpack._base.errors import bad_input
 from benchpack._base.files import write_atomic
-from benchpack._base.text import one_line, printable
+from benchpack._base.markdown import prose, table
 from benchpack._simulator.html_report import html_report
 from benchpack._simulator.matrix import Row
 from benchpack._simulator.sections import sections
@@ -24,17 +23,11 @@ def report_writer(path: Path) -> Callable[[Study], None]:
 
 
 def _markdown(study: Study) -> str:
-    lines = [f"# Simulated: {_plain(study.subject)}"]
+    lines = [f"# Simulated: {prose(study.subject)}", ""]
     for section in sections(study):
-        rows = [[*map(_plain, row)] for row in (section.header, *section.rows)]
-        rows.insert(1, ["---"] * len(section.header))
-        lines += ["", f"## {_plain(section.title)}", "", *(f"| {' | '.join(r)} |" for r in rows)]
-    lines += ["", "## Assumptions", "", *(f"- {_plain(note)}" for note in study.assumptions)]
+        lines += [f"## {prose(section.title)}", "", *table(section.header, section.rows)]
+    lines += ["## Assumptions", "", *(f"- {prose(note)}" for note in study.assumptions)]
     return "\n".join(lines) + "\n"
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|$&])", r"\\\1", printable(one_line(text, 2000)))
 
 
 def _csv(study: Study) -> str:

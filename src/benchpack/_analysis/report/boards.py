@@ -6,9 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from benchpack._analysis.comparable import differences_between, some
+from benchpack._analysis.comparable import differences_between
 from benchpack._analysis.summary import ArmSummary, Summary, summarize
-from benchpack._analysis.wording import arm_label, pack_label, passed_of
+from benchpack._analysis.wording import (
+    SIMULATED_CAVEAT,
+    arm_label,
+    pack_label,
+    passes,
+    some,
+)
 from benchpack._base.progress import log
 from benchpack._base.text import count
 from benchpack._bundle import Bundle, Reference, select_arms
@@ -28,8 +34,7 @@ class Entry:
 
     @property
     def passed(self) -> str:
-        figures = self.figures
-        return passed_of(figures.passed, figures.planned, figures.errors, figures.missing)
+        return passes(self.figures)
 
     @property
     def undecided(self) -> int:
@@ -90,7 +95,7 @@ class Board:
             if run.rescored_from:
                 yield f"{run.bundle} was rescored from {run.rescored_from}."
         if any(entry.arm.simulated for entry in self.entries):
-            yield "A simulated arm plays written steps: its figures measure no model."
+            yield SIMULATED_CAVEAT
         if skipped := {name: None for e in self.entries for name in e.figures.skipped_scorers}:
             yield f"Skipped, and so no part of any score: {some(skipped)}."
 

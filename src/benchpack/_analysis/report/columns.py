@@ -2,7 +2,8 @@
 
 from benchpack._analysis.figures import Figures
 from benchpack._analysis.report.boards import Board, Entry
-from benchpack._analysis.wording import amount, dollars, percent
+from benchpack._analysis.wording import amount, percent
+from benchpack._base.text import dollars
 
 
 def rank(board: Board, entry: Entry) -> str:

@@ -1,20 +1,17 @@
 """The report as a comment on a pull request."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from benchpack._analysis.report import columns
 from benchpack._analysis.report.boards import Board
 from benchpack._analysis.report.verdict import NOT_COMPARABLE, Pair, Verdict
-from benchpack._analysis.wording import passed_of, percent, percent_range
-from benchpack._base.text import count, one_line, printable
+from benchpack._analysis.wording import passed_of, passes, percent, percent_range
+from benchpack._base.markdown import code, prose, table
+from benchpack._base.text import count
 
 _MOST_BYTES = 60_000  # GitHub takes 65,536 characters; this leaves room for a bot's own lines
 _CUT = "\n**Cut short to fit a comment.** The HTML report has the rest.\n"
 _LISTED = 15
-_MARKUP = re.compile(r"[\\`*_\[\]<>|$&~#]")
-# GitHub makes mentions, links and emoji of these even when they are escaped.
-_LIVE = re.compile(r"@|#\d|://|www\.|:[\w+-]+:|\bGH-\d", re.IGNORECASE)
 
 
 def markdown(boards: Sequence[Board], verdicts: Sequence[Verdict]) -> str:
@@ -23,7 +20,7 @@ def markdown(boards: Sequence[Board], verdicts: Sequence[Verdict]) -> str:
     for board, verdict in zip(boards, verdicts, strict=True):
         lines += _lead(board, verdict, "###" if boards[1:] else "##")
     for board, verdict in zip(boards, verdicts, strict=True):
-        lines += [f"## Details: {_prose(board.title)}", ""] if boards[1:] else []
+        lines += [f"## Details: {prose(board.title)}", ""] if boards[1:] else []
         lines += [line for pair in verdict.changes for line in _changes(pair, verdict)]
         lines += [*_splits(board), *_failures(board)]
     text = "\n".join(lines).encode()
@@ -32,34 +29,11 @@ def markdown(boards: Sequence[Board], verdicts: Sequence[Verdict]) -> str:
     return text[: text.rindex(b"\n", 0, _MOST_BYTES - len(_CUT)) + 1].decode() + _CUT
 
 
-def _code(text: str, length: int = 300) -> str:
-    """Nothing is live inside a code span."""
-    text = printable(one_line(text, length))
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    space = " " * ("`" in text or not text)
-    return f"{fence}{space}{text}{space}{fence}"
-
-
-def _prose(text: str, in_table: bool = False) -> str:
-    def inert(word: str) -> str:
-        if not _LIVE.search(word):
-            return _MARKUP.sub(r"\\\g<0>", word)
-        return _code(word.replace("|", "¦") if in_table else word)
-
-    return " ".join(map(inert, printable(one_line(text, 1000)).split()))
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
-    cells = [[_prose(cell, in_table=True) for cell in row] for row in (header, *rows)]
-    cells.insert(1, ["---"] * len(header))
-    return [*(f"| {' | '.join(row)} |" for row in cells), ""]
-
-
 def _lead(board: Board, verdict: Verdict, level: str) -> Iterator[str]:
-    yield from (f"{level} {_prose(verdict.headline)}", "")
-    yield from (f"Pack {_prose(board.title)}: {board.size}.", "")
+    yield from (f"{level} {prose(verdict.headline)}", "")
+    yield from (f"Pack {prose(board.title)}: {board.size}.", "")
     remarks = *verdict.remarks, *board.caveats(), *board.differences
-    yield from (f"- {_prose(each)}" for each in remarks)
+    yield from (f"- {prose(each)}" for each in remarks)
     rows = [
         {
             "Rank": columns.rank(board, entry),
@@ -72,44 +46,41 @@ def _lead(board: Board, verdict: Verdict, level: str) -> Iterator[str]:
         | ({"Against the leader": verdict.standings.get(entry, "")} if verdict.standings else {})
         for entry in board.ranked
     ]
-    yield from ("", *_table(list(rows[0]), [list(row.values()) for row in rows]))
+    yield from ("", *table(list(rows[0]), [list(row.values()) for row in rows]))
 
 
 def _changes(pair: Pair, verdict: Verdict) -> Iterator[str]:
     found = pair.comparison
     if verdict.standings:
-        yield from (f"### {_prose(pair.headline)}", "", _prose(" ".join(pair.remarks)), "")
+        yield from (f"### {prose(pair.headline)}", "", prose(" ".join(pair.remarks)), "")
     for title, changes in (("Regressed", found.regressed), ("Improved", found.improved)):
         if not changes:
             continue
         yield from (f"**{title}: {count(len(changes), 'case')}**", "")
         for each in changes[:_LISTED]:
             before = passed_of(each.base_passed, found.base.repeats)
-            passes = f"passed {before}, now {passed_of(each.new_passed, found.new.repeats)}"
-            name = _code(each.case_id) + " (protected)" * each.protected
-            yield f"- {name} {passes}: {_code(each.evidence)}"
+            change = f"passed {before}, now {passed_of(each.new_passed, found.new.repeats)}"
+            name = code(each.case_id) + " (protected)" * each.protected
+            yield f"- {name} {change}: {code(each.evidence)}"
         yield from [f"- and {len(changes) - _LISTED:,} more"] * (len(changes) > _LISTED)
         yield ""
 
 
 def _splits(board: Board) -> Iterator[str]:
     if groups := columns.splits(board).get("Group"):
-        rows = [
-            [name, *(passed_of(f.passed, f.planned, f.errors, f.missing) for f in figures)]
-            for name, figures in groups.items()
-        ]
+        rows = [[name, *map(passes, figures)] for name, figures in groups.items()]
         yield from ("### Passed, by group", "")
-        yield from _table(["Group", *(entry.label for entry in board.ranked)], rows)
+        yield from table(["Group", *(entry.label for entry in board.ranked)], rows)
 
 
 def _failures(board: Board) -> Iterator[str]:
     for entry in board.ranked:
         figures = entry.figures
         if shown := figures.failures[:_LISTED]:
-            yield from (f"### Not passed: {_prose(entry.label)}", "")
+            yield from (f"### Not passed: {prose(entry.label)}", "")
             for each in shown:
                 times = f" ({each.trials:,} times)" if each.trials > 1 else ""
-                yield f"- {_code(each.case_id)} {each.outcome}{times}: {_code(each.reason)}"
+                yield f"- {code(each.case_id)} {each.outcome}{times}: {code(each.reason)}"
             if more := figures.planned - figures.passed - sum(each.trials for each in shown):
                 yield f"- and {count(more, 'more trial')}"
             yield ""

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from math import comb
 from typing import Literal
 
-from benchpack._analysis.comparable import some
 from benchpack._analysis.comparison import Comparison, compare_arms
 from benchpack._analysis.paired import ALPHA
 from benchpack._analysis.report.boards import Board, Entry
-from benchpack._analysis.wording import percent, percent_range
+from benchpack._analysis.wording import percent, percent_range, significance, some
 from benchpack._base.text import count
 
 Tone = Literal["good", "bad", "warn", "plain"]
@@ -109,7 +108,7 @@ def _ranking(board: Board) -> Verdict:
 
 def _standing(found: Comparison, doubtful: bool) -> str:
     word = "probably " * doubtful + "worse" if found.verdict == "better" else "inconclusive"
-    return f"{word}, " + ("p < 0.001" if found.p_value < 0.001 else f"p = {found.p_value:.3f}")
+    return f"{word}, {significance(found.p_value)}"
 
 
 def _reruns(board: Board) -> Iterator[Pair]:

@@ -11,14 +11,13 @@ from pydantic import BeforeValidator, Field, JsonValue, model_validator
 from benchpack._base import limits
 from benchpack._base.numbers import Found, Number, close, find_numbers, parse_number
 from benchpack._base.patterns import matches
-from benchpack._base.text import fold, one_line
+from benchpack._base.text import fold, listed, one_line
 from benchpack._scorers.base import PackData, Scorer, Scoring
 from benchpack._scorers.files import pitfalls, reading
 from benchpack._scorers.files.dates import FoundDate, find_dates
 from benchpack._scorers.files.reading import Unreadable
 from benchpack._scorers.files.values import as_number, show
 from benchpack._scorers.phrases import Phrases, contains
-from benchpack._scorers.verdicts import listed
 from benchpack._spec.base import Pattern, RelativePath, Strict, Text, as_list
 from benchpack._spec.results import FieldScore, Score
 from benchpack._spec.trial import Trial

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator
 from statistics import fmean
 
-from benchpack._analysis.comparable import some
 from benchpack._analysis.report.boards import Board, Entry
 from benchpack._analysis.report.breakdowns import costs_of, frontier, prompt_tokens
 from benchpack._analysis.report.trials import Trials
-from benchpack._analysis.wording import amount, arm_label, dollars, percent
-from benchpack._base.text import count
+from benchpack._analysis.wording import amount, arm_label, percent, some
+from benchpack._base.text import count, dollars
 from benchpack._charts import Axis, Html, Point, Series, bar_chart, tag, xy_chart
 
 _WIDE_RANGE = 30  # costs further apart than this factor get a logarithmic axis

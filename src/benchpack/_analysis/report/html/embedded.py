@@ -10,10 +10,10 @@ from benchpack._analysis.report.html.pool import Pool, shown
 from benchpack._analysis.report.html.timeline import describe
 from benchpack._analysis.report.trials import TrialRow, Trials
 from benchpack._analysis.traces import read_trace
-from benchpack._analysis.wording import amount, dollars
+from benchpack._analysis.wording import amount
 from benchpack._base.limits import MB
 from benchpack._base.progress import Progress
-from benchpack._base.text import count
+from benchpack._base.text import count, dollars
 from benchpack._bundle import TrialKey
 from benchpack._charts import Html
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from benchpack._analysis.comparable import some
 from benchpack._analysis.figures import Figures
 from benchpack._analysis.report import columns
 from benchpack._analysis.report.boards import Board, Entry
@@ -10,7 +9,7 @@ from benchpack._analysis.report.breakdowns import Findings, Where
 from benchpack._analysis.report.html.embedded import trial_id
 from benchpack._analysis.report.trials import Trials
 from benchpack._analysis.report.verdict import Pair, Verdict
-from benchpack._analysis.wording import passed_of, percent, percent_range
+from benchpack._analysis.wording import passed_of, passes, percent, percent_range, some
 from benchpack._base.text import count, one_line
 from benchpack._charts import Content, Html, table, tag
 
@@ -111,7 +110,7 @@ def splits(board: Board, trials: Trials) -> Iterator[Html]:
                     board,
                     entry,
                     examples[entry][kind, name],
-                    passed_of(each.passed, each.planned, each.errors, each.missing),
+                    passes(each),
                     class_=_heat(each.pass_rate),
                     title=f"95% interval {percent_range(each.interval)}",
                 )

@@ -7,7 +7,7 @@ from typing import Any
 
 from benchpack._analysis.report.html.pool import Pool, shown
 from benchpack._analysis.traces import Trace
-from benchpack._analysis.wording import amount, dollars
+from benchpack._analysis.wording import amount, call_facts
 from benchpack._base.text import count, decode
 from benchpack._spec.events import End, Event, ModelCall, Note, Start, ToolResult, Turn
 from benchpack._spec.messages import Message, ToolCall
@@ -97,11 +97,7 @@ class _Timeline:
                 yield self._item("end", f"End: {reason}", event.error or "")
 
     def _model_call(self, call: ModelCall) -> Item:
-        facts = []
-        if call.usage and call.usage.input_tokens:
-            tokens = f"{call.usage.input_tokens:,} tokens in, {call.usage.output_tokens:,} out"
-            facts = [tokens, f"cost {dollars(call.cost_usd)}", f"{call.seconds:.2f} s"]
-        facts += ["reused"] * call.reused + [f"tried {call.retries + 1} times"] * bool(call.retries)
+        facts = call_facts(call)
         text = call.reply.content if call.reply else call.error or ""
         if call.purpose == "agent" and call.reply:
             self._unanswered, self._last_said = list(call.reply.tool_calls), text
