@@ -25,9 +25,9 @@ from subprocess import PIPE, STDOUT
 import psutil
 
 import benchpack
+from benchpack._base.files import link_files
 from benchpack._base.progress import no_progress
 from benchpack._inputs import stage
-from benchpack._inputs.cache import lay_out
 from benchpack._sql import SqlPool
 
 PACK = Path(__file__).resolve().parents[1] / "taskpacks" / "nyc-taxi-fleet" / "1.0.0"
@@ -87,7 +87,7 @@ def lay_out_inputs(pack: benchpack.Pack, folder: Path) -> None:
     staging = stage(
         pack.folder, pack.data, {}, SqlPool(), state=None, data_dir=None, progress=no_progress
     )
-    lay_out(asyncio.run(staging).files, folder)
+    link_files(asyncio.run(staging).files, folder)
 
 
 def compare(rows: int, rounds: int, folder: Path) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchpack._authoring.publishing import published_form
 from benchpack._authoring.validation.validating import load_variants
+from benchpack._base.files import lies_in
 from benchpack._base.text import clip, count
 from benchpack._packs import Pack
 from benchpack._packs.pack import SHARED_KEYS
@@ -79,11 +80,11 @@ def _shared_reasons(old: Pack, new: Pack) -> Iterator[str]:
 
 def _inputs(pack: Pack) -> dict[str, object]:
     """Every file that could bear on a score. A download counts by its hash, not its address."""
-    own = tuple(f"{item.path}/" for item in pack.data)
+    own = {item.path for item in pack.data}
     files = {
         path: sha256
         for path, sha256 in pack.located.files.items()
-        if f"{path}/".startswith(own)
+        if lies_in(path, own)
         or not (path in (PACK_FILE, pack.spec.cases) or _DOCUMENTATION.fullmatch(path))
     }
     return files | {f"{item.path} (as data)": item.sql or item.sha256 for item in pack.data}

@@ -9,13 +9,14 @@ from pathlib import Path
 from benchpack._authoring.validation import Validation, validate_located
 from benchpack._authoring.validation.validating import ValidateOptions, load_variants
 from benchpack._base.errors import BenchError, Problem, Refused, bad_input
+from benchpack._base.files import copy_files
 from benchpack._base.text import clip, count
 from benchpack._packs import Pack
 from benchpack._registry import Located, locate, pack_paths
 from benchpack._registry.address import writable_source
 from benchpack._registry.folder import FolderSource
 from benchpack._registry.index import Release
-from benchpack._registry.listing import check_files, check_size, copy_files
+from benchpack._registry.listing import check_files, check_size
 from benchpack._registry.locating import local_folder
 from benchpack._registry.secrets import likely_secrets
 from benchpack._registry.source import Upload

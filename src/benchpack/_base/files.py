@@ -3,8 +3,10 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator
+import shutil
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import accumulate
 from pathlib import Path
 
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -73,3 +75,27 @@ def stays_inside(path: str) -> bool:
     """Whether a relative POSIX path names something below its folder."""
     parts = path.split("/")
     return not re.search(r"[\\:\x00-\x1f]", path) and not {"", ".", ".."} & set(parts)
+
+
+def lies_in(path: str, places: Container[str]) -> bool:
+    """Whether a relative POSIX path is one of `places`, or lies below one."""
+    return any(start in places for start in accumulate(path.split("/"), "{}/{}".format))
+
+
+def copy_files(paths: Mapping[str, Path], target: Path) -> None:
+    for path, file in paths.items():
+        (target / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, target / path)
+
+
+def link_files(paths: Mapping[str, Path], target: Path) -> None:
+    """As `copy_files`, but by hard links where that can be done."""
+    target.mkdir(parents=True, exist_ok=True)
+    for path, file in paths.items():
+        link = target / path
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        try:
+            link.hardlink_to(file.resolve())
+        except OSError:  # another file system, or one without links
+            shutil.copyfile(file, link)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchpack._base import limits
 from benchpack._base.errors import bad_input
-from benchpack._base.files import write_atomic
+from benchpack._base.files import copy_files, lies_in, write_atomic
 from benchpack._base.secrets import without_credentials
 from benchpack._base.version import __version__
 from benchpack._bundle import Bundle, layout
@@ -111,9 +111,7 @@ def start_bundle(folder: Path, manifest: RunManifest, pack: Pack, expected: Expe
         raise bad_input(folder, "already holds a run", "Choose a new folder.")
     copy = folder / layout.PACK
     try:
-        for name, source in _files_to_keep(pack).items():
-            (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, copy / name)
+        copy_files(_files_to_keep(pack), copy)
         write_atomic(copy / layout.EXPECTED, expected.model_dump_json(indent=1) + "\n")
         write_manifest(folder, manifest)
     except OSError as error:
@@ -126,8 +124,8 @@ def start_bundle(folder: Path, manifest: RunManifest, pack: Pack, expected: Expe
 def _files_to_keep(pack: Pack) -> dict[str, Path]:
     files = {name: pack.folder / name for name in pack.located.files}
     lists = [pack.data, pack.spec.data, *(v.data or () for v in pack.spec.variants.values())]
-    prefixes = tuple(f"{item.path}/" for items in lists for item in items)
-    data = [name for name in files if f"{name}/".startswith(prefixes)]
+    places = {item.path for items in lists for item in items}
+    data = [name for name in files if lies_in(name, places)]
     present = all(files[name].exists() for name in data)
     if not present or sum(files[name].stat().st_size for name in data) > _BULKY_BYTES:
         for name in data:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchpack._base.errors import bad_input
-from benchpack._base.files import write_atomic
+from benchpack._base.files import lies_in, write_atomic
 from benchpack._base.progress import Progress, log, no_progress
 from benchpack._base.text import count
 from benchpack._base.threads import wait_for
@@ -99,8 +99,8 @@ async def _expected(source: Bundle, ran: Pack, plan: Plan, progress: Progress) -
 
 
 def _inputs_of(pack: Pack) -> object:
-    prefixes = tuple(f"{item.path}/" for item in pack.data)
-    own = {k: v for k, v in pack.located.files.items() if f"{k}/".startswith(prefixes)}
+    places = {item.path for item in pack.data}
+    own = {k: v for k, v in pack.located.files.items() if lies_in(k, places)}
     presets = {name: file.read_bytes() for name, file in pack.presets().items()}
     return pack.data, pack.spec.state, own, presets
 

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import json
 import shutil
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -122,15 +122,3 @@ class Slot:
             yield
         finally:
             lock.release()
-
-
-def lay_out(files: Mapping[str, Path], folder: Path) -> None:
-    """Show cached files in `folder` under the paths that SQL uses for them."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for path, source in files.items():
-        target = folder / path
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            target.hardlink_to(source)
-        except OSError:  # a file system without hard links
-            shutil.copyfile(source, target)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from benchpack._base.errors import bad_input
-from benchpack._base.files import sha256_file
-from benchpack._inputs.cache import Made, lay_out
+from benchpack._base.files import link_files, sha256_file
+from benchpack._inputs.cache import Made
 from benchpack._sql import SqlError, SqlPool
 
 SQL_SECONDS = 1800.0
@@ -24,7 +24,7 @@ async def generate(
     from benchpack._inputs.row_hash import hash_rows
 
     folder = draft.parent / "sql"
-    lay_out(earlier, folder)
+    link_files(earlier, folder)
     ending = PurePosixPath(path).suffix
     # Dot files are no part of a pack, so these names are free.
     rows, output = ".rows.parquet", f".rows{ending}"

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from benchpack._base.files import cache_dir
-from benchpack._inputs.cache import Made, Slot, key_of, lay_out
+from benchpack._base.files import cache_dir, link_files
+from benchpack._inputs.cache import Made, Slot, key_of
 from benchpack._inputs.generate import SQL_SECONDS
 from benchpack._sql import Rows, SqlError, SqlPool, SqlSession
 
@@ -53,7 +53,7 @@ class StagedData:
     async def _compute(self, sql: str, draft: Path) -> Made:
         if self._folder is None:
             self._folder = cache_dir() / "queries" / f".inputs-{os.urandom(8).hex()}"
-            lay_out(self.files, self._folder)
+            link_files(self.files, self._folder)
         if self._session is None:
             self._session = self._pool.session(self._folder, self.files, setup=self._state)
         untouched = False

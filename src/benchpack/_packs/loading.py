@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchpack._base import limits
 from benchpack._base.errors import BenchError, Problem, bad_input, did_you_mean
+from benchpack._base.files import lies_in
 from benchpack._base.text import fold_name
 from benchpack._packs import variables as variants
 from benchpack._packs.case_files import RawCase, read_cases, too_many_cases
@@ -146,7 +147,7 @@ class _CaseReader:
         if name not in located.files:
             fix = did_you_mean(name, located.files, "Its files")
             raise BenchError(Problem(place, f'the pack has no file "{name}"', fix))
-        if any(f"{name}/".startswith(f"{item}/") for item in self.scope.data or ()):
+        if lies_in(name, self.scope.data or ()):
             cause = f'"{name}" lies in the data, where the agent could read the answers'
             self.document.problems.append(Problem(place, cause, "Move it out of there."))
         for source, path, raw in read_cases(located.folder / name, self.elsewhere.problems):

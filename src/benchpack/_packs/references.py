@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from benchpack._base.errors import did_you_mean
+from benchpack._base.files import lies_in
 from benchpack._packs.scoring_plan import plan_scoring, rule_for
 from benchpack._scorers import Scorer, build_scorer
 from benchpack._spec.base import Flaw, KeyPath
@@ -24,7 +25,7 @@ def check_case(case: Case, pack: PackFile, scope: Scope, broken: set[str]) -> It
             fix += '\nEach phrase needs a scorer under "rules", such as {use: not_called, tool: T}.'
             yield Flaw(("must_not_do", index), f'no rule enforces "{phrase}"', fix)
     for index, file in enumerate(case.deliverables):
-        if any(f"{file.path}/".startswith(f"{item}/") for item in scope.data or ()):
+        if lies_in(file.path, scope.data or ()):
             cause = f'"{file.path}" lies in the data, which is read-only'
             yield Flaw(("deliverables", index, "path"), cause, "Choose a path outside it.")
     yield from _check_scoring(case, pack, scope, broken)

@@ -7,18 +7,11 @@ from pathlib import Path
 
 from benchpack._base import limits
 from benchpack._base.errors import BenchError, Problem, bad_input
-from benchpack._base.files import write_atomic
+from benchpack._base.files import copy_files, write_atomic
 from benchpack._base.progress import log
 from benchpack._base.text import read_bytes
 from benchpack._registry.index import EMPTY_INDEX, Release
-from benchpack._registry.listing import (
-    Files,
-    check_files,
-    copy_files,
-    list_files,
-    pack_paths,
-    render_listing,
-)
+from benchpack._registry.listing import Files, check_files, list_files, pack_paths, render_listing
 from benchpack._registry.locks import locked
 from benchpack._registry.source import GIT_ATTRIBUTES, RESTORE, Edit, Source, Unreachable, Upload
 from benchpack._spec.registry import INDEX_FILE

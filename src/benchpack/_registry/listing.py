@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import shutil
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -86,12 +85,6 @@ def path_problems(paths: Iterable[str], place: str) -> Iterator[Problem]:
 
 def list_files(folder: Path) -> Files:
     return {path: sha256_file(file) for path, file in pack_paths(folder).items()}
-
-
-def copy_files(paths: Mapping[str, Path], target: Path) -> None:
-    for path, file in paths.items():
-        (target / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, target / path)
 
 
 def check_size(size: int, place: object) -> None:

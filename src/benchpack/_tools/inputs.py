@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
-from benchpack._base.files import cache_dir
+from benchpack._base.files import cache_dir, link_files
 from benchpack._sql.paths import ReadOnly
 
 T = TypeVar("T")
@@ -57,17 +57,9 @@ class Inputs:
         self._idle.append(scratch)
 
     def link_into(self, scratch: Scratch) -> None:
-        if scratch.linked:
-            return
-        for path, source in self.files.items():
-            target = scratch.folder / path
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.unlink(missing_ok=True)
-            try:
-                target.hardlink_to(source.resolve())
-            except OSError:  # another file system, or one without links
-                shutil.copyfile(source, target)
-        scratch.linked = True
+        if not scratch.linked:
+            link_files(self.files, scratch.folder)
+            scratch.linked = True
 
     @cached_property
     def _root(self) -> Path:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field
 
 from benchpack._base.errors import bad_input
+from benchpack._base.files import lies_in
 from benchpack._base.limits import TOOL_OUTPUT_CHARS
 from benchpack._base.text import read_text
 from benchpack._spec.base import Flaw, RelativePath
@@ -73,7 +74,7 @@ class Search(BuiltIn):
         pages = {
             path: read_text(file)
             for path, file in files.items()
-            if (not self.corpus or f"{path}/".startswith(f"{self.corpus}/")) and is_text(file)
+            if (not self.corpus or lies_in(path, [self.corpus])) and is_text(file)
         }
         if not pages:
             fix = "Set the search tool's corpus to a folder of text files under data."

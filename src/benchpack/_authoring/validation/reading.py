@@ -15,6 +15,7 @@ from benchpack._gateway import Brief, Gateway, TrialStopped
 from benchpack._packs import Pack
 from benchpack._spec.case import Case
 from benchpack._spec.events import ToolResult
+from benchpack._sql.paths import identifier, literal
 from benchpack._tools import DeclaredTool, Tool
 from benchpack._tools.files import ListFiles, ReadFile, is_text
 from benchpack._tools.search import Search
@@ -103,18 +104,17 @@ class _Reader:
     async def _read_tables(self, tool: str) -> None:
         listed = await self.gateway.call_tool(tool, {"sql": "SHOW TABLES"})
         for row in list(csv.reader(listed.text.splitlines()))[1:-1] * (listed.status == "ok"):
-            name = row[0].replace('"', '""')
-            await self._keep(f"the table {row[0]}", tool, {"sql": f'FROM "{name}"'})
+            await self._keep(f"the table {row[0]}", tool, {"sql": f"FROM {identifier(row[0])}"})
 
     async def _read_file(self, path: str) -> None:
-        textual, literal = is_text(self.files[path]), "'" + path.replace("'", "''") + "'"
+        textual = is_text(self.files[path])
         if textual and (tool := next(self._named(ReadFile), None)):
             result = await self._keep(path, tool, {"path": path})
             while more := _MORE_LINES.search(result.text):
                 result = await self._keep(path, tool, {"path": path, "offset": int(more[1])})
         elif tool := next(self._named(ExecuteSql), None):
-            whole = f"SELECT content FROM read_text({literal})"
-            sql = f"FROM {literal}" if path.lower().endswith(_TABLE_ENDINGS) else whole
+            whole = f"SELECT content FROM read_text({literal(path)})"
+            sql = f"FROM {literal(path)}" if path.lower().endswith(_TABLE_ENDINGS) else whole
             await self._keep(path, tool, {"sql": sql})
         elif textual:
             with self.files[path].open("rb") as file:

@@ -14,7 +14,7 @@ from typing import Any
 import distributed
 
 from benchpack._base.errors import Problem, bad_input
-from benchpack._base.files import cache_dir, sha256_file
+from benchpack._base.files import cache_dir, link_files, sha256_file
 from benchpack._base.progress import log, no_progress
 from benchpack._base.version import __version__
 from benchpack._bundle import TrialKey
@@ -25,7 +25,6 @@ from benchpack._engine.expected import Expected
 from benchpack._engine.planning import Plan
 from benchpack._engine.stage import open_stage
 from benchpack._engine.trials import TrialRunner
-from benchpack._inputs.cache import lay_out
 from benchpack._packs import read_pack
 from benchpack._registry import Located
 from benchpack._spec.events import StopReason
@@ -142,7 +141,7 @@ class _Session(logging.Handler):
     async def _serve_in_scratch(self) -> None:
         kit, manifest = self._kit, RunManifest.model_validate_json(self._kit.manifest)
         identity, folder = manifest.pack, self._scratch / "pack"
-        lay_out({name: _blob(sha256) for name, sha256 in identity.files.items()}, folder)
+        link_files({name: _blob(sha256) for name, sha256 in identity.files.items()}, folder)
         located = Located(folder, identity.digest, identity.files, identity.folder is None)
         pack = read_pack(located, identity.variant, identity.vars)
         players = [restore_player(pack, arm) for arm in manifest.arms]
