@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchpack._authoring.publishing import published_form
-from benchpack._authoring.validation.validating import load_variants
 from benchpack._base.files import lies_in
 from benchpack._base.text import clip, count
-from benchpack._packs import Pack
+from benchpack._packs import Pack, read_variants
 from benchpack._packs.pack import SHARED_KEYS
 from benchpack._registry import locate
 from benchpack._registry.listing import changes
@@ -68,7 +67,7 @@ def diff(old_reference: str, new_reference: str, registry: str | None) -> Differ
 def _variants(reference: str, registry: str | None, scratch: Path) -> list[Pack]:
     """A folder is taken as it would be published, so that copied presets make no difference."""
     located = locate(reference, registry)
-    return load_variants(located) if located.published else published_form(located.folder, scratch)
+    return read_variants(located) if located.published else published_form(located.folder, scratch)
 
 
 def _shared_reasons(old: Pack, new: Pack) -> Iterator[str]:

@@ -6,19 +6,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchpack._authoring.validation import Validation, validate_located
-from benchpack._authoring.validation.validating import ValidateOptions, load_variants
+from benchpack._authoring.secret_files import likely_secrets
+from benchpack._authoring.validation import ValidateOptions, Validation, validate_located
 from benchpack._base.errors import BenchError, Problem, Refused, bad_input
 from benchpack._base.files import copy_files
 from benchpack._base.text import clip, count
-from benchpack._packs import Pack
+from benchpack._packs import Pack, read_variants
 from benchpack._registry import Located, locate, pack_paths
 from benchpack._registry.address import writable_source
 from benchpack._registry.folder import FolderSource
 from benchpack._registry.index import Release
 from benchpack._registry.listing import check_files, check_size
 from benchpack._registry.locating import local_folder
-from benchpack._registry.secrets import likely_secrets
 from benchpack._registry.source import Upload
 from benchpack._registry.writing import add_release
 from benchpack._spec.document import display_path
@@ -76,10 +75,10 @@ def published_form(folder: Path, target: Path) -> list[Pack]:
     """Copy a pack and the presets that it uses to `target`, and load each variant from there."""
     paths = pack_paths(folder)
     check_size(sum(file.stat().st_size for file in paths.values()), folder)
-    packs = load_variants(locate(str(folder)))
+    packs = read_variants(locate(str(folder)))
     presets = {name: file for pack in packs for name, file in pack.presets().items()}
     copy_files(presets | paths, target)
-    return load_variants(locate(str(target)))
+    return read_variants(locate(str(target)))
 
 
 @contextmanager

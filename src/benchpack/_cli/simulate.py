@@ -63,16 +63,16 @@ def simulate(
     write_report = report_writer(out) if out else None
     study = answer(
         Question(
-            workload or [],
-            bundle,
-            policy or [],
-            profile or [],
-            profiles,
-            turns,
-            seed,
-            reference,
-            tune,
-            save,
+            workloads=workload or [],
+            bundle=bundle,
+            policies=policy or [],
+            profiles=profile or [],
+            profiles_file=profiles,
+            turns=turns,
+            seed=seed,
+            reference=reference,
+            tune=tune,
+            save=save,
         )
     )
     if write_report:

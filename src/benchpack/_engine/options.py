@@ -1,9 +1,10 @@
 """What a caller can ask of a run. Each key is an option of `bench run`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, TypedDict
 
+from benchpack._base.errors import did_you_mean
 from benchpack._base.progress import Progress
 
 
@@ -36,7 +37,13 @@ class RunOptions(TypedDict, total=False):
     progress: Progress | None
 
 
-def listed(value: str | Path | Sequence[str | Path] | None) -> list[str]:
+def repeatable(value: str | Path | Sequence[str | Path] | None) -> list[str]:
     """A repeatable option, without repeats."""
     values = [value] if isinstance(value, str | Path) else value or ()
     return list(dict.fromkeys(map(str, values)))
+
+
+def refuse_unknown(options: Mapping[str, object], known: Collection[str]) -> None:
+    """As Python does for a keyword that a function does not take."""
+    for name in (name for name in options if name not in known):
+        raise TypeError(f"unknown option {name!r}. {did_you_mean(name, known, 'The options')}")

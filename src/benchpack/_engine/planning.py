@@ -14,7 +14,7 @@ from benchpack._base.progress import log
 from benchpack._base.text import count
 from benchpack._bundle import open_bundle
 from benchpack._engine.arms import Player, choose_players, restore_player
-from benchpack._engine.options import RunOptions, listed
+from benchpack._engine.options import RunOptions, refuse_unknown, repeatable
 from benchpack._models.prices import PRICE_FORM, parse_prices, price_of
 from benchpack._packs import Pack, load
 from benchpack._runners.simulated import Simulated
@@ -25,7 +25,7 @@ from benchpack._spec.results import Price, Settings
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     pack: Pack
     cases: Sequence[Case]
     players: Sequence[Player]
@@ -33,21 +33,21 @@ class Plan:
     prices: Mapping[str, Price | None]
 
 
-def plan_run(pack: Pack | str | Path, options: RunOptions) -> Plan:
-    for name in options.keys() - RunOptions.__annotations__.keys():
-        known = did_you_mean(name, RunOptions.__annotations__, "The options")
-        raise TypeError(f"unknown option {name!r}. {known}")
+def plan_run(pack: Pack | str | Path, options: RunOptions) -> RunPlan:
+    refuse_unknown(options, RunOptions.__annotations__)
     if options.get("replay"):
         return _plan_replay(pack, options)
     pack = _loaded(pack, options)
-    players = choose_players(pack, listed(options.get("runner")), listed(options.get("model")))
+    players = choose_players(
+        pack, repeatable(options.get("runner")), repeatable(options.get("model"))
+    )
     settings = make_settings(options)
     if settings.api_base and not (settings.judge_model or any(p.arm.model for p in players)):
         log.warning("--api-base is not used: no --model is given")
     if script := options.get("script"):
         settings.script = _read_script(Path(script), pack, players)
     cases = select_cases(pack, options)
-    plan = Plan(pack, cases, players, settings, _prices(players, settings, options))
+    plan = RunPlan(pack, cases, players, settings, _prices(players, settings, options))
     check_plan(plan)
     return plan
 
@@ -61,7 +61,7 @@ def _loaded(pack: Pack | str | Path, options: RunOptions) -> Pack:
     return pack
 
 
-def _plan_replay(pack: Pack | str | Path, options: RunOptions) -> Plan:
+def _plan_replay(pack: Pack | str | Path, options: RunOptions) -> RunPlan:
     """The recorded run's choices stand wherever the options are silent."""
     recorded = open_bundle(options["replay"] or "")
     manifest = recorded.manifest
@@ -72,8 +72,10 @@ def _plan_replay(pack: Pack | str | Path, options: RunOptions) -> Plan:
     options = earlier | given | {"replay": recorded.path}
     pack = _loaded(pack, options)
     if given.get("runner") or given.get("model"):
-        models = listed(options.get("model") or [arm.model for arm in manifest.arms if arm.model])
-        players = choose_players(pack, listed(options.get("runner")), models)
+        models = repeatable(
+            options.get("model") or [arm.model for arm in manifest.arms if arm.model]
+        )
+        players = choose_players(pack, repeatable(options.get("runner")), models)
     else:
         players = [restore_player(pack, arm) for arm in manifest.arms]
     names = [arm.name for arm in manifest.arms]
@@ -87,7 +89,7 @@ def _plan_replay(pack: Pack | str | Path, options: RunOptions) -> Plan:
     cases = [case for case in select_cases(pack, options) if case.id in ids]
     if not cases:
         raise bad_input(recorded.path, "has none of these cases", "Replay the pack that it ran.")
-    plan = Plan(pack, cases, players, settings, manifest.prices)
+    plan = RunPlan(pack, cases, players, settings, manifest.prices)
     check_plan(plan)
     return plan
 
@@ -133,8 +135,8 @@ def _check_address(name: str, address: str) -> None:
 def select_cases(pack: Pack, options: RunOptions) -> list[Case]:
     cases = list(pack.cases)
     for flag, key, wanted in [
-        ("case", "id", listed(options.get("case"))),
-        ("group", "group", listed(options.get("group"))),
+        ("case", "id", repeatable(options.get("case"))),
+        ("group", "group", repeatable(options.get("group"))),
     ]:
         known = dict.fromkeys(getattr(case, key) for case in pack.cases)
         for name in (name for name in wanted if name not in known):
@@ -167,14 +169,14 @@ def _prices(
 ) -> dict[str, Price | None]:
     names = [name for p in players for name in (p.arm.model, *p.runner.other_models()) if name]
     names += [settings.judge_model] if settings.judge_model else []
-    given = parse_prices(listed(options.get("price")))
+    given = parse_prices(repeatable(options.get("price")))
     for name in given.keys() - set(names):
         fix = did_you_mean(name, dict.fromkeys(names), "Its models")
         raise bad_input("--price", f'this run does not use "{name}"', fix)
     return {name: given.get(name) or price_of(name) for name in names}
 
 
-def check_plan(plan: Plan) -> None:
+def check_plan(plan: RunPlan) -> None:
     check_code(plan.pack, plan.settings.allow_code)
     check_scorers_left(plan.pack, plan.cases, plan.settings.judge_model)
     caps = {"--max-cost": plan.settings.max_cost, "limits.cost_usd": plan.pack.spec.limits.cost_usd}

@@ -15,7 +15,7 @@ from benchpack._bundle.bundle import locked
 from benchpack._bundle.log import TrialLog, read_attempts
 from benchpack._engine.expected import Expected, read_expected
 from benchpack._engine.new_bundle import check_out, describe_run, start_bundle
-from benchpack._engine.planning import Plan, check_code, check_scorers_left, make_settings
+from benchpack._engine.planning import RunPlan, check_code, check_scorers_left, make_settings
 from benchpack._engine.providers import Providers
 from benchpack._engine.scheduler import complete_bundle
 from benchpack._engine.scoring import Marker, judge_failed
@@ -86,7 +86,7 @@ def _differing(then: object, now: object, *keys: str) -> set[str]:
     return {f'"{key}"' for key in keys if getattr(then, key) != getattr(now, key)}
 
 
-async def _expected(source: Bundle, ran: Pack, plan: Plan, progress: Progress) -> Expected:
+async def _expected(source: Bundle, ran: Pack, plan: RunPlan, progress: Progress) -> Expected:
     """The stored values serve unless a new scorer, or other data, calls for the data itself."""
     stored = read_expected(source.path / layout.PACK / layout.EXPECTED)
     if _inputs_of(ran) == _inputs_of(plan.pack) and not stored.lacks(plan.pack, plan.cases):
@@ -116,7 +116,7 @@ async def _rescore(
 ) -> Bundle:
     earlier, judge = source.manifest, settings.judge_model
     prices = ({judge: price_of(judge)} if judge else {}) | earlier.prices
-    expected = await _expected(source, ran, Plan(pack, cases, [], settings, prices), progress)
+    expected = await _expected(source, ran, RunPlan(pack, cases, [], settings, prices), progress)
     manifest = describe_run(pack, cases, earlier.arms, settings, prices, earlier.data)
     manifest.rescored_from = earlier.run_id
     if pack is ran:

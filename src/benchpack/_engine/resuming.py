@@ -12,7 +12,7 @@ from benchpack._bundle.log import paid_for
 from benchpack._engine.arms import restore_player
 from benchpack._engine.expected import read_expected
 from benchpack._engine.new_bundle import scorer_versions
-from benchpack._engine.planning import Plan, check_plan, make_settings
+from benchpack._engine.planning import RunPlan, check_plan, make_settings
 from benchpack._engine.runs import connect_cluster, play_trials
 from benchpack._engine.scheduler import allow_open_files
 from benchpack._engine.stage import open_stage
@@ -55,7 +55,7 @@ async def _resume(bundle: Bundle, progress: Progress) -> None:
     cases = [case for case in pack.cases if case.id in ids]
     refuse_changes("the scorers", manifest.scorer_versions, scorer_versions(pack, cases))
     players = [restore_player(pack, arm) for arm in manifest.arms]
-    plan = Plan(pack, cases, players, manifest.settings, manifest.prices)
+    plan = RunPlan(pack, cases, players, manifest.settings, manifest.prices)
     check_plan(plan)
     allow_open_files(plan)
     expected = read_expected(bundle.path / layout.PACK / layout.EXPECTED)

@@ -9,7 +9,7 @@ from benchpack._base.files import write_atomic
 from benchpack._base.progress import Progress
 from benchpack._bundle import Bundle, TrialKey, layout
 from benchpack._bundle.bundle import rebuild_tables
-from benchpack._engine.planning import Plan
+from benchpack._engine.planning import RunPlan
 from benchpack._engine.providers import judge_address
 from benchpack._gateway.stopping import RunControl
 
@@ -71,7 +71,7 @@ async def all_or_first_error(jobs: list[Awaitable[None]]) -> None:
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-def _files_per_trial(plan: Plan) -> int:
+def _files_per_trial(plan: RunPlan) -> int:
     """A connection stays open at each address that a trial has used."""
     settings = plan.settings
     models = [(player.arm.model, settings.api_base) for player in plan.players]
@@ -81,7 +81,7 @@ def _files_per_trial(plan: Plan) -> int:
     return max(1, len(places)) + _PROGRAM_FILES * starts_programs
 
 
-def allow_open_files(plan: Plan) -> None:
+def allow_open_files(plan: RunPlan) -> None:
     """Raise the soft limit, or say what to raise."""
     try:
         import resource

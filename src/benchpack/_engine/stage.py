@@ -19,7 +19,7 @@ from benchpack._bundle.log import TrialLog
 from benchpack._engine.arms import Player, choose_players
 from benchpack._engine.attempt import Agent, Attempt, play
 from benchpack._engine.expected import Expected
-from benchpack._engine.planning import Plan
+from benchpack._engine.planning import RunPlan
 from benchpack._engine.providers import Providers
 from benchpack._engine.scoring import Marker
 from benchpack._inputs import StagedData
@@ -34,7 +34,7 @@ from benchpack._tools.workspace import sql_errors
 
 @dataclass
 class Stage:
-    plan: Plan
+    plan: RunPlan
     pool: SqlPool
     data: StagedData
     inputs: Inputs
@@ -116,7 +116,7 @@ class Stage:
 
 @asynccontextmanager
 async def open_stage(
-    plan: Plan,
+    plan: RunPlan,
     progress: Progress,
     expected: Expected | None = None,
     inputs: Mapping[str, Path] | None = None,

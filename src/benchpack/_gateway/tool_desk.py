@@ -55,13 +55,9 @@ class ToolDesk:
         async with self._one_at_a_time:
             return [await self._execute(pending) for pending in batch]
 
-    @property
-    def replies_given(self) -> int:
-        return self.user.replies_given
-
     def record(self, admission: Admission, step: int, status: ToolStatus, text: str) -> ToolResult:
         """Log a call that the runner answered itself."""
-        pending = _Pending(admission, step, self.replies_given, by_runner=True)
+        pending = _Pending(admission, step, self.user.replies_given, by_runner=True)
         return self._log(pending, status, ToolOutput(text), took_effect=status == "ok")
 
     def log_unfinished(self) -> None:
@@ -73,7 +69,7 @@ class ToolDesk:
         unseen = self._drawn if self._in_reply(call) else []
         with self.user.withholding([grant for grants in unseen for grant in grants]):
             admission = admit(call, self.offers, self.user, self._faults)
-        return _Pending(admission, step, self.replies_given - len(unseen))
+        return _Pending(admission, step, self.user.replies_given - len(unseen))
 
     def _in_reply(self, call: ToolCall) -> bool:
         return any(call is each for each in self._reply)

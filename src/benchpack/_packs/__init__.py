@@ -1,7 +1,7 @@
 """Loads a pack: its files, with every tool, scorer and reference resolved."""
 
-from benchpack._packs.loading import load, read_pack
+from benchpack._packs.loading import load, read_pack, read_variants
 from benchpack._packs.pack import Pack
 from benchpack._packs.scoring_plan import CaseScorer
 
-__all__ = ["CaseScorer", "Pack", "load", "read_pack"]
+__all__ = ["CaseScorer", "Pack", "load", "read_pack", "read_variants"]

@@ -67,6 +67,19 @@ def read_pack(
     return Pack(cases, variant, spec, located, data, tools, scope, dict(given or {}))
 
 
+def read_variants(located: Located) -> list[Pack]:
+    """The pack in each of its variants, the default first. No data is fetched."""
+    packs, problems = [read_pack(located)], []
+    for name in (name for name in packs[0].spec.variants if name != packs[0].variant):
+        try:
+            packs.append(read_pack(located, name))
+        except BenchError as error:
+            problems += [replace(p, cause=f'variant "{name}": {p.cause}') for p in error.problems]
+    if problems:
+        raise BenchError(*problems)
+    return packs
+
+
 def _data_items(
     spec: PackFile, variant: str | None, document: Document, located: Located
 ) -> Iterator[DataItem]:

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from benchpack._base.text import CHARS_PER_TOKEN
-from benchpack._gateway import Gateway
-from benchpack._gateway.admission import parse_arguments
+from benchpack._gateway import Gateway, parse_arguments
 from benchpack._spec.events import ToolResult
 from benchpack._spec.messages import ToolCall
 

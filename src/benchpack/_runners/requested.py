@@ -10,8 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from benchpack._gateway import Gateway
-from benchpack._gateway.admission import parse_arguments
+from benchpack._gateway import Gateway, parse_arguments
 from benchpack._spec.events import ToolResult
 from benchpack._spec.messages import ToolCall
 

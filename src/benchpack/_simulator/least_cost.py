@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from benchpack._base.threads import wait_for
 from benchpack._context.policy import KeepAll
 from benchpack._engine.arms import Player
-from benchpack._engine.planning import Plan
+from benchpack._engine.planning import RunPlan
 from benchpack._engine.providers import DEFAULT_WINDOW
 from benchpack._engine.rehearsal import rehearse
 from benchpack._models.prices import window_of
@@ -38,7 +38,7 @@ class LeastCost:
     lower_bound: bool = True
 
 
-def least_cost(plan: Plan) -> LeastCost:
+def least_cost(plan: RunPlan) -> LeastCost:
     if all(player.arm.model is None for player in plan.players):
         arms = [ArmEstimate(player.arm.name, 0, 0, 0, 0.0) for player in plan.players]
         return LeastCost(0.0, arms, ["No arm is given a model." + _judge_remark(plan)])
@@ -60,7 +60,7 @@ def least_cost(plan: Plan) -> LeastCost:
     return LeastCost(None if None in costs else round(sum(filter(None, costs)), 8), arms, notes)
 
 
-def _judge_remark(plan: Plan) -> str:
+def _judge_remark(plan: RunPlan) -> str:
     return " The judge's calls are not counted." if plan.settings.judge_model else ""
 
 
@@ -78,7 +78,7 @@ def _as_written(case: Case) -> Sequence[Round]:
     return rounds or [Round(Message("assistant"))]
 
 
-async def _rehearsed(plan: Plan, cases: Sequence[Case]) -> dict[str, Sequence[Round]]:
+async def _rehearsed(plan: RunPlan, cases: Sequence[Case]) -> dict[str, Sequence[Round]]:
     settings = plan.settings.model_copy(update={"judge_model": None})
     async with rehearse(plan.pack, settings, cases) as rehearsal:
         return {
@@ -87,7 +87,7 @@ async def _rehearsed(plan: Plan, cases: Sequence[Case]) -> dict[str, Sequence[Ro
         }
 
 
-def _estimate(plan: Plan, player: Player, played: dict[str, Sequence[Round]]) -> ArmEstimate:
+def _estimate(plan: RunPlan, player: Player, played: dict[str, Sequence[Round]]) -> ArmEstimate:
     name, model, repeats = player.arm.name, player.arm.model, plan.settings.repeats
     if model is None:
         return ArmEstimate(name, 0, 0, 0, 0.0)

@@ -1,6 +1,6 @@
 """Proves a pack sound by playing it."""
 
 from benchpack._authoring.validation.findings import Finding, Validation
-from benchpack._authoring.validation.validating import validate, validate_located
+from benchpack._authoring.validation.validating import ValidateOptions, validate, validate_located
 
-__all__ = ["Finding", "Validation", "validate", "validate_located"]
+__all__ = ["Finding", "ValidateOptions", "Validation", "validate", "validate_located"]

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchpack._authoring.pulling import fetch_remote_data
 from benchpack._authoring.validation.findings import Finding, invalid
+from benchpack._authoring.validation.library import Library
 from benchpack._authoring.validation.proofs import JUDGE_FIX, CaseProofs
-from benchpack._authoring.validation.reading import Library
 from benchpack._authoring.validation.warnings import readable_answer
 from benchpack._base.errors import BenchError, ExitCode
 from benchpack._base.progress import Progress

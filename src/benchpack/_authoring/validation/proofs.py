@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from benchpack._authoring.validation.findings import Finding
-from benchpack._authoring.validation.reading import Reading
+from benchpack._authoring.validation.library import Reading
 from benchpack._base.errors import Incomplete
 from benchpack._base.text import one_line
 from benchpack._engine.attempt import Agent

@@ -11,9 +11,9 @@ from benchpack._authoring.validation.warnings import about_pack
 from benchpack._base.errors import BenchError, bad_input, did_you_mean
 from benchpack._base.progress import Progress, no_progress
 from benchpack._base.threads import wait_for
-from benchpack._engine.options import listed
+from benchpack._engine.options import refuse_unknown, repeatable
 from benchpack._engine.planning import check_code, make_settings
-from benchpack._packs import Pack, read_pack
+from benchpack._packs import Pack, read_pack, read_variants
 from benchpack._packs.case_files import read_cases
 from benchpack._registry import Located, locate
 from benchpack._registry.listing import BadFiles
@@ -39,9 +39,7 @@ def validate(
     What is wrong with the pack is in the result. BenchError is for a pack that is not found,
     data that cannot be fetched and options that are wrong.
     """
-    for name in options.keys() - ValidateOptions.__annotations__.keys():
-        known = did_you_mean(name, ValidateOptions.__annotations__, "The options")
-        raise TypeError(f"unknown option {name!r}. {known}")
+    refuse_unknown(options, ValidateOptions.__annotations__)
     try:
         located = locate(str(pack), None if registry is None else str(registry))
     except BadFiles as error:
@@ -53,11 +51,11 @@ def validate_located(
     located: Located, options: ValidateOptions, original: Path | None = None
 ) -> Validation:
     """Findings point into `original`, if `located` is a copy of it."""
-    settings, ignored = make_settings(options), listed(options.get("ignore"))
+    settings, ignored = make_settings(options), repeatable(options.get("ignore"))
     for name in (name for name in ignored if name not in WARNINGS):
         raise bad_input("--ignore", *_unknown_warning(name))
     try:
-        variants = load_variants(located)
+        variants = read_variants(located)
     except BenchError as error:
         label = str(located.release or display_path(located.folder))
         return Validation(False, label, located.digest, problems=invalid(error.problems))
@@ -82,19 +80,6 @@ def validate_located(
         waivers={c.id: dict(c.waive.items()) for c in pack.cases if c.waive},
         unproven=[case.id for case in pack.cases if case.id in played.unproven],
     )
-
-
-def load_variants(located: Located) -> list[Pack]:
-    """The pack in each of its variants, the default first. No data is fetched."""
-    packs, problems = [read_pack(located)], []
-    for name in (name for name in packs[0].spec.variants if name != packs[0].variant):
-        try:
-            packs.append(read_pack(located, name))
-        except BenchError as error:
-            problems += [replace(p, cause=f'variant "{name}": {p.cause}') for p in error.problems]
-    if problems:
-        raise BenchError(*problems)
-    return packs
 
 
 def _unknown_warning(name: str) -> tuple[str, str]:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from benchpack._authoring.secret_files import likely_secrets
 from benchpack._authoring.validation.data_files import untidy_tables
 from benchpack._authoring.validation.findings import Finding
-from benchpack._authoring.validation.reading import Reading, free_tools
+from benchpack._authoring.validation.library import Reading, free_tools
 from benchpack._base.numbers import show_number
 from benchpack._base.text import one_line
 from benchpack._packs import CaseScorer, Pack
 from benchpack._registry import pack_paths
-from benchpack._registry.secrets import likely_secrets
 from benchpack._scorers.number import Number
 from benchpack._scorers.phrases import contains
 from benchpack._scorers.text import Equals, Includes

@@ -22,7 +22,7 @@ from benchpack._engine.arms import restore_player
 from benchpack._engine.cluster import parcels
 from benchpack._engine.cluster.parcels import Folder, Kit, Lost, NeedsKit, Played
 from benchpack._engine.expected import Expected
-from benchpack._engine.planning import Plan
+from benchpack._engine.planning import RunPlan
 from benchpack._engine.stage import open_stage
 from benchpack._engine.trials import TrialRunner
 from benchpack._packs import read_pack
@@ -145,7 +145,7 @@ class _Session(logging.Handler):
         located = Located(folder, identity.digest, identity.files, identity.folder is None)
         pack = read_pack(located, identity.variant, identity.vars)
         players = [restore_player(pack, arm) for arm in manifest.arms]
-        plan = Plan(pack, pack.cases, players, manifest.settings, manifest.prices)
+        plan = RunPlan(pack, pack.cases, players, manifest.settings, manifest.prices)
         expected = Expected.model_validate_json(kit.expected)
         inputs = {path: _blob(sha256) for path, sha256 in kit.inputs.items()}
         async with open_stage(plan, no_progress, expected, inputs) as stage:

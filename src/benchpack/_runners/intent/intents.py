@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from benchpack._base.text import well_formed
-from benchpack._gateway.admission import parse_arguments
+from benchpack._gateway import parse_arguments
 from benchpack._spec.messages import Message, ToolCall, ToolInfo
 
 NOTES = {

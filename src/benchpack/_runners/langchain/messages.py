@@ -10,7 +10,7 @@ from langchain_core.messages import ToolCall as ChainCall
 from langchain_core.messages.ai import UsageMetadata
 
 from benchpack._base.text import well_formed
-from benchpack._gateway.admission import parse_arguments
+from benchpack._gateway import parse_arguments
 from benchpack._runners.requested import Requested
 from benchpack._spec.messages import Message, Reply, ToolCall, Usage
 
