@@ -1,11 +1,13 @@
 import asyncio
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from benchpack._sql import SqlPool
+from support import written_trials
 from support.model_server import ModelServer
 
 settings.register_profile(
@@ -70,3 +72,8 @@ def serve_model():
     yield start
     for server in servers:
         server.stop()
+
+
+@pytest.fixture
+def play(serve_model):
+    return partial(written_trials.play, serve_model)

@@ -1,5 +1,4 @@
 import pytest
-from analysis.conftest import play  # noqa: F401
 
 from support.command import bench, call, say, write_pack, write_script
 
