@@ -4,23 +4,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
-from pydantic import ValidationError
-
-from benchpack._base.errors import BenchError, Problem, bad_input, did_you_mean
+from benchpack._base.errors import bad_input, did_you_mean
 from benchpack._base.plugins import load_target
 from benchpack._base.progress import log
 from benchpack._base.text import count
 from benchpack._bundle import open_bundle
 from benchpack._engine.arms import Player, choose_players, restore_player
 from benchpack._engine.options import RunOptions, refuse_unknown, repeatable
+from benchpack._engine.settings import make_settings
 from benchpack._models.prices import PRICE_FORM, parse_prices, price_of
 from benchpack._packs import Pack, load
 from benchpack._runners.simulated import Simulated
 from benchpack._spec.case import Case, Script, Step
 from benchpack._spec.document import read_document
-from benchpack._spec.explain import explain
 from benchpack._spec.results import Price, Settings
 
 
@@ -92,44 +89,6 @@ def _plan_replay(pack: Pack | str | Path, options: RunOptions) -> RunPlan:
     plan = RunPlan(pack, cases, players, settings, manifest.prices)
     check_plan(plan)
     return plan
-
-
-def make_settings(options: Mapping[str, Any], base: Settings | None = None) -> Settings:
-    given = {
-        name: value
-        for name, value in options.items()
-        if name in Settings.model_fields and name != "script" and value is not None
-    }
-    for name in given.keys() & {"data_dir", "replay", "registry"}:
-        path = Path(given[name])
-        given[name] = str(path.absolute() if path.exists() else given[name])
-    for name in given.keys() & {"api_base", "judge_api_base"}:
-        _check_address(name, given[name])
-    try:
-        return Settings.model_validate((base.model_dump() if base else {}) | given)
-    except ValidationError as error:
-        flaws = [flaw for flaw, _ in explain(error, Settings, given)]
-        problems = [Problem(_flag(str(flaw.path[0])), flaw.cause, flaw.fix) for flaw in flaws]
-        raise BenchError(*problems) from None
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
-def _check_address(name: str, address: str) -> None:
-    if (name, address) == ("judge_api_base", "provider"):
-        return
-    try:
-        parts = urlsplit(address)
-        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        sound = False
-    if not sound:
-        raise bad_input(_flag(name), "is not an address", "Write it as http://127.0.0.1:8000/v1.")
-    if "@" in parts.netloc or "key=" in parts.query.lower():
-        cause = "holds a password or key, which the bundle would store"
-        raise bad_input(_flag(name), cause, "Put the key in OPENAI_API_KEY.")
 
 
 def select_cases(pack: Pack, options: RunOptions) -> list[Case]:

@@ -49,7 +49,7 @@ async def rehearse(
     cases: Sequence[Case] | None = None,
     progress: Progress = no_progress,
 ) -> AsyncIterator[Rehearsal]:
-    """`settings` gives data_dir, allow_code and the judge; see `planning.make_settings`."""
+    """`settings` gives data_dir, allow_code and the judge."""
     check_code(pack, settings.allow_code)
     players = choose_players(pack, ["simulated"], [])
     plan = RunPlan(pack, pack.cases if cases is None else cases, players, settings, {})

@@ -15,10 +15,11 @@ from benchpack._bundle.bundle import locked
 from benchpack._bundle.log import TrialLog, read_attempts
 from benchpack._engine.expected import Expected, read_expected
 from benchpack._engine.new_bundle import check_out, describe_run, start_bundle
-from benchpack._engine.planning import RunPlan, check_code, check_scorers_left, make_settings
+from benchpack._engine.planning import RunPlan, check_code, check_scorers_left
 from benchpack._engine.providers import Providers
 from benchpack._engine.scheduler import complete_bundle
 from benchpack._engine.scoring import Marker, judge_failed
+from benchpack._engine.settings import make_settings
 from benchpack._engine.stage import open_stage
 from benchpack._engine.stored_pack import pack_in
 from benchpack._gateway.recording import Recording

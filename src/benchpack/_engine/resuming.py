@@ -12,9 +12,10 @@ from benchpack._bundle.log import paid_for
 from benchpack._engine.arms import restore_player
 from benchpack._engine.expected import read_expected
 from benchpack._engine.new_bundle import scorer_versions
-from benchpack._engine.planning import RunPlan, check_plan, make_settings
+from benchpack._engine.open_files import allow_open_files
+from benchpack._engine.planning import RunPlan, check_plan
 from benchpack._engine.runs import connect_cluster, play_trials
-from benchpack._engine.scheduler import allow_open_files
+from benchpack._engine.settings import make_settings
 from benchpack._engine.stage import open_stage
 from benchpack._engine.stored_pack import pack_to_resume, refuse_changes
 

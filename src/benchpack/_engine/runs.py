@@ -13,9 +13,10 @@ from benchpack._base.threads import wait_for
 from benchpack._bundle import Bundle, TrialKey, layout, planned_trials
 from benchpack._bundle.bundle import locked
 from benchpack._engine.new_bundle import check_out, describe_run, start_bundle
+from benchpack._engine.open_files import allow_open_files
 from benchpack._engine.options import RunOptions
 from benchpack._engine.planning import plan_run
-from benchpack._engine.scheduler import allow_open_files, complete_bundle
+from benchpack._engine.scheduler import complete_bundle
 from benchpack._engine.stage import Stage, open_stage
 from benchpack._engine.trials import TrialRunner
 from benchpack._packs import Pack

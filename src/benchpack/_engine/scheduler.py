@@ -4,17 +4,13 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
-from benchpack._base.errors import BenchError, Incomplete, Problem, bad_input
+from benchpack._base.errors import BenchError, Incomplete, Problem
 from benchpack._base.files import write_atomic
 from benchpack._base.progress import Progress
 from benchpack._bundle import Bundle, TrialKey, layout
 from benchpack._bundle.bundle import rebuild_tables
-from benchpack._engine.planning import RunPlan
-from benchpack._engine.providers import judge_address
 from benchpack._gateway.stopping import RunControl
 
-_SPARE_FILES = 128  # for SQL workers, logs and the libraries
-_PROGRAM_FILES = 5  # its pipes, and its connections to our endpoints
 _QUICK_TO_TABULATE = 500  # trials; past this, an interrupted run leaves its tables to the reader
 
 
@@ -69,32 +65,3 @@ async def all_or_first_error(jobs: list[Awaitable[None]]) -> None:
             if not task.cancelling():
                 task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-
-
-def _files_per_trial(plan: RunPlan) -> int:
-    """A connection stays open at each address that a trial has used."""
-    settings = plan.settings
-    models = [(player.arm.model, settings.api_base) for player in plan.players]
-    models.append((settings.judge_model, judge_address(settings)))
-    places = {address or name.partition("/")[0] for name, address in models if name}
-    starts_programs = any(player.runner.kind == "command" for player in plan.players)
-    return max(1, len(places)) + _PROGRAM_FILES * starts_programs
-
-
-def allow_open_files(plan: RunPlan) -> None:
-    """Raise the soft limit, or say what to raise."""
-    try:
-        import resource
-    except ImportError:  # Windows
-        return
-    trials = len(plan.players) * len(plan.cases) * plan.settings.repeats
-    concurrency = min(plan.settings.concurrency, trials)
-    needed = concurrency * _files_per_trial(plan) + _SPARE_FILES
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if hard != resource.RLIM_INFINITY and hard < needed:
-        cause = f"{concurrency} trials at once need {needed} open files, and the limit is {hard}"
-        raise bad_input("--concurrency", cause, f"Lower it, or raise the limit: ulimit -n {needed}")
-    wanted = 8 * needed if hard == resource.RLIM_INFINITY else min(hard, 8 * needed)
-    if soft != resource.RLIM_INFINITY and soft < wanted:
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
