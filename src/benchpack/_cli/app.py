@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -72,12 +73,15 @@ def build_app(only: str | None = None) -> typer.Typer:
     )
     for name in [only] if only in COMMANDS else COMMANDS:
         module, function = COMMANDS[name].split(":")
-        app.command(name)(getattr(import_module(f"benchpack._cli.{module}"), function))
+        command = getattr(import_module(f"benchpack._cli.{module}"), function)
+        summary = (command.__doc__ or "").partition("\n")[0]  # given, it is wrapped and not cut
+        app.command(name, short_help=summary)(command)
     return app
 
 
 def script() -> int:
     """`main` as a process of its own, which may tune the interpreter."""
+    _restart_in_utf8()
     gc.set_threshold(20_000, 20, 20)  # start-up makes many objects and hardly any garbage
     as_json = _wants_json(sys.argv)
     if sys.argv[1:2] and sys.argv[1] in _PLAY_TRIALS:
@@ -88,6 +92,18 @@ def script() -> int:
         return output.failure(_own_fault(error), as_json)
     finally:
         gc.freeze()  # spares the exit a last collection
+
+
+def _restart_in_utf8() -> None:
+    """Arrow and DuckDB take paths as UTF-8 whatever the locale, so Python must read them alike."""
+    if sys.getfilesystemencoding() == "utf-8" or sys.flags.ignore_environment:
+        return
+    try:
+        os.fsencode(" ".join(sys.argv)).decode("utf-8")
+    except UnicodeError:  # typed in the locale's own encoding, which must then stay
+        return
+    if os.environ.get("PYTHONUTF8") != "1":
+        os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
 
 
 def _own_fault(error: Exception) -> BenchError:

@@ -14,7 +14,7 @@ _SHOWN_ROWS = 30
 
 def list_packs(
     words: Annotated[
-        list[str] | None, Argument(metavar="[WORDS]", help="Search names and descriptions.")
+        list[str] | None, Argument(metavar="WORDS", help="Search names and descriptions.")
     ] = None,
     search: Annotated[str, Option(metavar="WORDS", help="The same, as an option.")] = "",
     registry: shared.Registry = None,

@@ -15,7 +15,7 @@ def report(
     bundles: Annotated[
         list[str],
         Argument(
-            metavar="BUNDLE...",
+            metavar="BUNDLE",
             help='A run\'s folder, "latest" or BUNDLE:ARM. Of two arms, the first is the base.',
         ),
     ],
