@@ -1,0 +1,27 @@
+"""The page on writing a pack, and the formats' reference, against the product."""
+
+from ruamel.yaml import YAML
+
+from benchpack._bundle.tables import COLUMNS
+from benchpack._spec.case import Case
+from benchpack._spec.pack import PackFile
+from support.command import bench, write_pack
+from support.manual import blocks, page
+
+
+def test_the_examples_together_are_a_sound_pack():
+    pack = {"cases": []}
+    for block in blocks("docs/packs.md", "yaml"):
+        example = YAML(typ="safe").load(block.text)
+        pack |= {"cases": pack["cases"] + example} if isinstance(example, list) else example
+    result = bench("validate", write_pack(**pack), "--json").json
+    assert (result["cases"], result["warnings"]) == (4, [])
+    files = {"cases.csv": blocks("docs/packs.md", "csv")[0].text}
+    bench("validate", write_pack("table", files, cases="cases.csv"))
+
+
+def test_every_key_and_column_is_described():
+    keys = [*PackFile.model_fields, *Case.model_fields]
+    assert [key for key in keys if f"`{key}`" not in page("docs/packs.md")] == []
+    columns = {column for table in COLUMNS.values() for column in table}
+    assert [name for name in columns if f"`{name}`" not in page("spec/README.md")] == []
