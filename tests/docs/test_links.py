@@ -35,5 +35,12 @@ def test_links_and_anchors_resolve(path):
         assert not anchor or anchor in anchors(target), f"{target}#{anchor}"
 
 
+@pytest.mark.parametrize("path", PAGES)
+def test_files_named_in_the_text_exist(path):
+    code = " ".join(span.content for span in spans(path) if span.type == "code_inline")
+    named = re.findall(r"\b(?:benchmarks|examples|spec|src|templates|tests)/[\w./-]+", code)
+    assert [name for name in named if not (ROOT / name).exists()] == []
+
+
 def test_the_readme_leads_to_every_page():
     assert {ROOT / path for path in PAGES[1:]} <= {target for target, _ in links("README.md")}

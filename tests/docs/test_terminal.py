@@ -2,6 +2,9 @@
 
 import os
 import subprocess
+import sys
+
+import pytest
 
 from benchpack._cli.app import COMMANDS
 from support.command import BENCH, bench
@@ -24,3 +27,11 @@ def test_a_folder_named_in_utf8_under_an_ascii_locale():
     env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
     command = [*BENCH, "run", "course-assistant", "--limit", "1", "--out", "é 日本"]
     assert "Bundle: é 日本" in subprocess.check_output(command, env=env, encoding="utf-8")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+def test_a_folder_named_in_latin_1_is_named_as_the_cause():
+    command = [*BENCH, "run", "course-assistant", "--limit", "1", "--out", b"caf\xe9"]
+    said = subprocess.run(command, capture_output=True, text=True).stderr
+    assert "the name is not UTF-8" in said
+    assert "Traceback" not in said

@@ -3,10 +3,13 @@
 import gc
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
 from importlib import import_module
+from itertools import filterfalse
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -94,21 +97,26 @@ def script() -> int:
         gc.freeze()  # spares the exit a last collection
 
 
+def _is_utf8(name: str) -> bool:
+    return not re.search("[\udc80-\udcff]", os.fsencode(name).decode("utf-8", "surrogateescape"))
+
+
 def _restart_in_utf8() -> None:
     """Arrow and DuckDB take paths as UTF-8 whatever the locale, so Python must read them alike."""
     if sys.getfilesystemencoding() == "utf-8" or sys.flags.ignore_environment:
         return
-    try:
-        os.fsencode(" ".join(sys.argv)).decode("utf-8")
-    except UnicodeError:  # typed in the locale's own encoding, which must then stay
-        return
-    if os.environ.get("PYTHONUTF8") != "1":
+    # Arguments that were typed in the locale's own encoding need that encoding to stay.
+    if os.environ.get("PYTHONUTF8") != "1" and all(map(_is_utf8, sys.argv)):
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
 
 
 def _own_fault(error: Exception) -> BenchError:
     import traceback
 
+    if "surrogates not allowed" in str(error):
+        for name in filterfalse(_is_utf8, [*sys.argv, str(Path.cwd())]):
+            fix = "Rename it. A run that has started can then be resumed."
+            return Incomplete(Problem(name, "the name is not UTF-8", fix))
     output.remark(redact(traceback.format_exc()))
     cause = f"benchpack met a fault of its own: {describe_exception(error)}"
     return Incomplete(Problem("", cause, "Report it with the lines above. A run can be resumed."))
