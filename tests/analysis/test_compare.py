@@ -88,14 +88,22 @@ def test_max_cost_increase(play):
         ("E P P", "F P P", "inconclusive", 3),  # the protected case may have regressed
         ("P P E", "P P P", "inconclusive", 0),
         ("F " * 8, "P " * 7 + "E", "better", 0),
-        ("P " * 8, "P " + "F " * 6 + "E", "worse", 1),
-        ("P P P", "F P E", "inconclusive", 1),
     ],
 )
 def test_errors_decide_nothing(compare, base, new, verdict, code):
     found = compare(base, new, guarded=1, code=code)
     assert found["verdict"] == verdict
     assert code != 3 or ("bench resume" in found["open_question"] and not found["regressed"])
+
+
+@pytest.mark.parametrize(
+    ("base", "new", "verdict"),
+    [("P " * 8, "P " + "F " * 6 + "E", "worse"), ("P P P", "F P E", "inconclusive")],
+)
+def test_an_incomplete_run_outranks_a_failed_gate_which_is_still_named(compare, base, new, verdict):
+    found = compare(base, new, guarded=1, code=3)
+    assert found["verdict"] == verdict
+    assert found["failed_gates"]
 
 
 def run_pack(out, *options, second="y", data="1"):

@@ -132,10 +132,11 @@ def _compare(
     failed = [*best.failed_gates(gates), *_violations(regressed), *_cost(base, new, gates)]
     question = _open_question(base.side, new.side, best, worst, gates) if unknown else None
     difference = new.side.pass_rate - base.side.pass_rate
+    gated = ExitCode.GATE if failed else ExitCode.DONE
     return Comparison(
         verdict=verdict,
         explanation=_explain(difference, p_value, gap, best.verdict != worst.verdict),
-        exit_code=ExitCode.GATE if failed else ExitCode.INCOMPLETE if question else ExitCode.DONE,
+        exit_code=ExitCode.INCOMPLETE if question or (failed and unknown) else gated,
         failed_gates=failed,
         open_question=question,
         base=base.side,

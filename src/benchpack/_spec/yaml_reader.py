@@ -78,7 +78,7 @@ def _syntax_problem(error: Exception, text: str, name: str) -> Problem:
     mark = getattr(error, "problem_mark", None)
     cause = getattr(error, "problem", None) or str(error).splitlines()[0]
     if (context := getattr(error, "context_mark", None)) and mark and context.line != mark.line:
-        cause += f" ({error.context} from line {context.line + 1})"  # type: ignore[attr-defined]
+        cause += f" ({getattr(error, 'context', '')} from line {context.line + 1})"
     fixes = (fix for sign, fix in _SYNTAX_FIXES.items() if sign in cause)
     fix = next(fixes, "Check the indentation, quotes and brackets here and on the line above.")
     near = text.split("\n", mark.line + 1)[max(mark.line - 1, 0) : mark.line + 1] if mark else []
