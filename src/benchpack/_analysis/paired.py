@@ -29,6 +29,7 @@ def paired_test(differences: Iterable[int], repeats: int) -> PairedTest:
     sizes = Counter(abs(difference) for difference in counted.elements() if difference)
     tails = _tails(sizes)
     p_value = max((p for size, p in tails.items() if size >= abs(total)), default=0)
+    p_value = float(f"{p_value:.12g}")  # the last digits of a sum differ between Pythons
     if counted.total() < FEWEST_CASES:
         return PairedTest(total, p_value, None)
     if sizes.total() < FEWEST_CASES:
