@@ -28,7 +28,8 @@ def test_noise_is_no_ranking(compare):
 
 def test_a_significant_drop_fails_and_a_rise_does_not(compare):
     found = compare("P " * 8, "F " * 6 + "P P", code=1)
-    assert (found["verdict"], found["p_value"], len(found["regressed"])) == ("worse", 1 / 32, 6)
+    assert (found["verdict"], len(found["regressed"])) == ("worse", 6)
+    assert found["p_value"] == pytest.approx(1 / 32, abs=1e-15)
     assert 'now: coverage: missing "yes"' in bench("compare", "base", "new", code=1).out
     assert benchpack.compare("new", "base").verdict == "better"
     bench("compare", "new", "base", code=0)

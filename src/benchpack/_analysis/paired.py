@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
-from math import gcd
+from math import fsum, gcd
 
 ALPHA = 0.05
 FEWEST_CASES = 6  # that must differ: five that all agree still have p = 0.0625
@@ -29,7 +29,6 @@ def paired_test(differences: Iterable[int], repeats: int) -> PairedTest:
     sizes = Counter(abs(difference) for difference in counted.elements() if difference)
     tails = _tails(sizes)
     p_value = max((p for size, p in tails.items() if size >= abs(total)), default=0)
-    p_value = float(f"{p_value:.12g}")  # the last digits of a sum differ between Pythons
     if counted.total() < FEWEST_CASES:
         return PairedTest(total, p_value, None)
     if sizes.total() < FEWEST_CASES:
@@ -70,5 +69,5 @@ def _binomial(tosses: int) -> tuple[int, list[float]]:
         lower.append(lower[-1] * heads / (tosses - heads + 1))
         heads -= 1
     weights = lower[::-1] + (lower if tosses % 2 else lower[1:])
-    whole = sum(weights)
+    whole = fsum(weights)  # sum() rounds differently from Python 3.12 on
     return heads, [weight / whole for weight in weights]
