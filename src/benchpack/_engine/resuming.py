@@ -32,11 +32,16 @@ def resume(
 ) -> Bundle:
     """Finish what is missing or errored, with the stored settings but for those given here."""
     path = bundle.path if isinstance(bundle, Bundle) else open_bundle(bundle).path
-    changes = {"max_cost": max_cost, "concurrency": concurrency, "api_base": api_base}
+    given = {
+        "max_cost": max_cost,
+        "concurrency": concurrency,
+        "api_base": api_base,
+        "data_dir": data_dir,
+        "dask": dask,
+    }
     with locked(path):
-        opened = open_bundle(path)
+        opened = open_bundle(path)  # again, as another resume may have changed the settings
         manifest = opened.manifest
-        given = changes | {"data_dir": data_dir, "dask": dask}
         manifest.settings = make_settings(given, manifest.settings)
         if dask == "none":
             manifest.settings.dask = None

@@ -5,9 +5,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from benchpack._base.errors import BenchError
 from benchpack._base.files import write_atomic
 from benchpack._base.progress import log as logger
 from benchpack._bundle import TrialKey
+from benchpack._bundle.bundle import read_result
 from benchpack._bundle.layout import RESULT
 from benchpack._bundle.log import Diverged, TrialLog, read_attempts
 from benchpack._engine.arms import Player
@@ -90,9 +92,9 @@ def _was_interrupted(trial: Trial, number: int) -> bool:
     """Whether this attempt is still open: it neither ended in an error nor was scored."""
     if trial.end and trial.end.stop_reason in ERROR_STOPS:
         return False
-    with suppress(OSError, ValueError):
-        scored = TrialResult.model_validate_json((trial.folder / RESULT).read_bytes())
-        return scored.attempt < number
+    with suppress(OSError, BenchError):  # an unreadable result is made again
+        if scored := read_result(trial.folder):
+            return scored.attempt < number
     return True
 
 
