@@ -1,96 +1,125 @@
-"""What programs and scripts may rely on. public_api.txt only ever gains names."""
+"""What programs and scripts may rely on.
 
-import inspect
-import re
-import typing
-from dataclasses import is_dataclass
-from enum import Enum
-from functools import cached_property
+frozen/1.0.0/api.json is `describe_api()` and `run_defaults()` as 1.0.0 answered them, and is never
+edited. public_api.txt lists today's API, so that nothing becomes public by accident.
+"""
+
+import json
 from pathlib import Path
 
-import typer
+import pytest
 
 import benchpack
-from benchpack._cli.app import build_app
+from support.api_breaks import api_breaks
+from support.command import bench, say, write_pack
+from support.public_api import describe_api
 
-PINNED = Path(__file__).with_name("public_api.txt")
-
-
-def test_the_public_names_and_flags_are_the_pinned_ones():
-    found, pinned = sorted(surface()), PINNED.read_text().splitlines()
-    assert not words_of(pinned) - words_of(found), "these were public, and must keep working"
-    assert found == pinned, f"if this is to be public for good, add it to {PINNED.name}"
+LISTED = Path(__file__).with_name("public_api.txt")
+RELEASED = Path(__file__).parent / "frozen" / "1.0.0" / "api.json"
 
 
-def words_of(lines):
-    """Each word, with the command, function or class whose line it is on."""
-    return {
-        (re.split("[:(]", line)[0], word) for line in lines for word in re.findall(r"[-\w]+", line)
+@pytest.fixture(scope="module")
+def today():
+    return describe_api()
+
+
+@pytest.fixture
+def released():
+    return json.loads(RELEASED.read_text())
+
+
+def test_programs_written_against_the_release_keep_working(released, today):
+    found = list(api_breaks(released, today))
+    assert not found, "\n".join(found)
+
+
+def test_a_run_with_no_options_has_the_released_settings(released):
+    for way, settings in run_defaults().items():
+        expected = released["run_defaults"][way]
+        assert {key: settings.get(key, "gone") for key in expected} == expected
+
+
+def test_the_public_names_and_flags_are_the_listed_ones(today):
+    listed = LISTED.read_text().splitlines()
+    assert sorted(lines_of(today)) == listed, f"if this is public for good, add it to {LISTED.name}"
+
+
+def parameter(name, kind="positional_or_keyword", **default):
+    return {"name": name, "kind": kind, **default}
+
+
+def compare_of(api):
+    return api["names"]["compare"]["parameters"]
+
+
+def export_of(api):
+    return api["commands"]["bench export"]
+
+
+def rename_side(api):
+    api["classes"]["Half"] = api["classes"].pop("Side")
+    for name in ("base", "new"):
+        api["classes"]["Comparison"]["members"][name]["classes"] = ["Half"]
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        (lambda api: api["names"].update(more={"kind": "value"}), None),
+        (lambda api: compare_of(api).insert(2, parameter("more", default="1")), None),
+        (lambda api: export_of(api)["arguments"][0].update(default="None"), None),
+        (lambda api: export_of(api)["options"]["--format"]["choices"].append("zip"), None),
+        (rename_side, None),
+        (lambda api: api["names"].pop("load"), "load is gone"),
+        (lambda api: api["names"]["run"].update(kind="async function"), "its kind was"),
+        (lambda api: compare_of(api).insert(0, parameter("more", default="1")), "has moved"),
+        (lambda api: compare_of(api).append(parameter("more", "keyword_only")), "new and required"),
+        (lambda api: compare_of(api)[1].update(kind="keyword_only"), "become keyword_only"),
+        (lambda api: compare_of(api)[-1].update(default="True"), "its default was False"),
+        (lambda api: compare_of(api)[-1].pop("default"), "has become required"),
+        (lambda api: api["classes"]["Side"]["members"].pop("arm"), "Comparison.base.arm is gone"),
+        (lambda api: api["classes"]["Scorer"]["abstract"].append("more"), "must now define"),
+        (lambda api: api["classes"]["ToolError"]["bases"].clear(), "Exception is gone"),
+        (lambda api: export_of(api)["options"].pop("-o"), "-o is gone"),
+        (lambda api: export_of(api)["options"]["-o"].update(same_as="--to"), "no longer means"),
+        (lambda api: export_of(api)["options"]["--format"]["choices"].clear(), "atif is gone"),
+        (lambda api: api["environment"].remove("BENCH_HOME"), "BENCH_HOME is gone"),
+    ],
+)
+def test_an_addition_passes_and_a_break_is_named(released, change, complaint):
+    later = json.loads(RELEASED.read_text())
+    change(later)
+    found = "\n".join(api_breaks(released, later))
+    assert complaint in found if complaint else not found
+
+
+def run_defaults():
+    """The signatures say None for most of these: the values are filled in later."""
+    case = {"id": "one", "task": "Say yes.", "must_include": ["yes"], "solution": [say("yes")]}
+    pack = write_pack(cases=[case])
+    bundles = {
+        "function": benchpack.run(pack),
+        "command": benchpack.open_bundle(bench("run", pack, "--json").json["bundle"]),
     }
+    return {way: each.manifest.settings.model_dump(mode="json") for way, each in bundles.items()}
 
 
-def surface():
-    for name, command in typer.main.get_command(build_app()).commands.items():
-        arguments = [p.name.upper() for p in command.params if p.param_type_name == "argument"]
-        flags = sorted(flag for p in command.params for flag in p.opts if flag.startswith("-"))
-        yield " ".join([f"bench {name}:", *arguments, *flags])
-    exported = [getattr(benchpack, name) for name in benchpack.__all__]
-    for name, value in zip(benchpack.__all__, exported, strict=True):
-        yield name + (parameters(value) if inspect.isfunction(value) else "")
-    # A class that a public member returns or takes is public too, exported or not.
-    classes = [each for each in exported if inspect.isclass(each)]
-    for cls in classes:
-        described = []
-        for name, hints in members(cls).items():
-            member = inspect.getattr_static(cls, name, None)
-            described.append(name + (parameters(member) if inspect.isfunction(member) else ""))
-            classes += [each for each in dict.fromkeys(own_classes(hints)) if each not in classes]
-        if described:
-            yield f"{cls.__name__}: {', '.join(described)}"
+def lines_of(api):
+    for name, command in api["commands"].items():
+        arguments = [each["name"] for each in command["arguments"]]
+        yield " ".join([f"{name}:", *arguments, *sorted(command["options"])])
+    for name, value in api["names"].items():
+        yield name + signature(value)
+    for name, cls in api["classes"].items():
+        if members := [key + signature(member) for key, member in cls["members"].items()]:
+            yield f"{name}: {', '.join(members)}"
 
 
-def parameters(function):
-    """Their names, order and kinds; "=" marks one that may be left out."""
+def signature(member):
+    """The parameters' names, order and kinds; "=" marks one that may be left out."""
     words = []
-    for each in inspect.signature(function).parameters.values():
-        if each.kind in (each.KEYWORD_ONLY, each.VAR_KEYWORD) and "*" not in words:
+    for each in member.get("parameters", ()):
+        if each["kind"] == "keyword_only" and "*" not in words:
             words.append("*")
-        if each.kind == each.VAR_KEYWORD:
-            words += [f"{key}=" for key in typing.get_args(each.annotation)[0].__annotations__]
-        elif each.name != "self":
-            words.append(each.name + "=" * (each.default is not each.empty))
-    return f"({' '.join(words)})"
-
-
-def members(cls):
-    """Each public member's type annotations, by its name."""
-    if issubclass(cls, Enum):
-        return {each.name: [] for each in cls}
-    found = {}
-    for base in filter(is_own, reversed(cls.__mro__)):
-        found |= {name: [hint] for name, hint in inspect.get_annotations(base).items()}
-        for name, member in vars(base).items():
-            function = member.fget if isinstance(member, property) else member
-            function = member.func if isinstance(member, cached_property) else function
-            if inspect.isfunction(function):
-                found[name] = list(function.__annotations__.values())
-        if "__init__" in vars(base) and not is_dataclass(base):
-            assigned = re.findall(r"self\.(\w+)(?:: (.*?))? = ", inspect.getsource(base.__init__))
-            scope = vars(inspect.getmodule(base))
-            for name, hint in assigned:
-                found[name] = [scope[word] for word in re.findall(r"\w+", hint) if word in scope]
-    if stated := re.search(r"Public: ([^.]*)", cls.__doc__ or ""):
-        return {name: found[name] for name in re.split(r",\s+|\s+and\s+", stated[1])}
-    found.pop("model_post_init", None)  # pydantic's own
-    return {name: hints for name, hints in found.items() if not name.startswith("_")}
-
-
-def own_classes(hints):
-    for hint in hints:
-        if is_own(hint):
-            yield hint
-        yield from own_classes(hint if isinstance(hint, list) else typing.get_args(hint))
-
-
-def is_own(value):
-    return inspect.isclass(value) and value.__module__.startswith("benchpack.")
+        words.append(each["name"] + "=" * ("default" in each))
+    return f"({' '.join(words)})" if "parameters" in member else ""
