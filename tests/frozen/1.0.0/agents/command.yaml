@@ -1,0 +1,3 @@
+kind: command
+command: ["{{python}}", -S, program.py]
+system: "{{system}} You are a program."

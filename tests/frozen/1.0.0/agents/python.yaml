@@ -1,0 +1,3 @@
+kind: python
+target: function.py:agent
+system: "{{system}} Be hasty."
