@@ -27,8 +27,8 @@ import psutil
 import benchpack
 from benchpack._base.files import link_files
 from benchpack._base.progress import no_progress
-from benchpack._inputs import stage
-from benchpack._sql import SqlPool
+from benchpack._workspace.data import stage
+from benchpack._workspace.sql import SqlPool
 
 PACK = Path(__file__).resolve().parents[1] / "taskpacks" / "nyc-taxi-fleet" / "1.0.0"
 DIRECT = """

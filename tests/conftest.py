@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from benchpack._sql import SqlPool
+from benchpack._workspace.sql import SqlPool
 from support import written_trials
 from support.model_server import ModelServer
 

@@ -44,7 +44,7 @@ from benchpack._spec.scope import Scope as Scope
 from benchpack._spec.tool_output import ToolError as ToolError
 from benchpack._spec.tool_output import ToolOutput as ToolOutput
 from benchpack._spec.trial import Trial as Trial
-from benchpack._sql import Rows as Rows
-from benchpack._sql import SqlError as SqlError
 from benchpack._tools import Tool as Tool
 from benchpack._tools import Workspace as Workspace
+from benchpack._workspace.sql import Rows as Rows
+from benchpack._workspace.sql import SqlError as SqlError

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from benchpack._base.progress import no_progress
-from benchpack._inputs import stage
 from benchpack._spec.pack import DataItem
+from benchpack._workspace.data import stage
 
 
 @pytest.fixture(autouse=True)

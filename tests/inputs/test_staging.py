@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from benchpack._base.errors import BenchError
-from benchpack._sql import SqlError
+from benchpack._workspace.sql import SqlError
 
 FILES = {"data/orders.csv": "id,total\n1,10\n2,32\n", "data/docs/a.md": "A", "pack.yaml": "secret"}
 ORDERS = {"path": "data/orders.csv"}

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchpack._sql import SqlError
+from benchpack._workspace.sql import SqlError
 
 INPUT = "'data/orders.csv' (USE_TMP_FILE false)"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from benchpack._sql import SqlError, SqlPool
+from benchpack._workspace.sql import SqlError, SqlPool
 
 ENDLESS = "SELECT count(*) FROM range(1000000000000000)"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -88,7 +88,7 @@ def running(pid):
 def test_a_worker_ignores_ctrl_c_and_dies_with_its_parent(folder, tmp_path):
     program = f"""
 import asyncio, pathlib, sys
-from benchpack._sql import SqlPool
+from benchpack._workspace.sql import SqlPool
 async def main():
     session = SqlPool().session(pathlib.Path.cwd())
     await session.run("SELECT 1")

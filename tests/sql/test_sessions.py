@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from benchpack._sql import Rows, SqlError
-from benchpack._sql.messages import SetupError
+from benchpack._workspace.sql import Rows, SqlError
+from benchpack._workspace.sql.messages import SetupError
 
 
 def test_several_statements_give_the_rows_of_the_last_or_of_each(session, wait):

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from benchpack._sql import SqlPool
 from benchpack._tools import TOOLS, DeclaredTool, Inputs, Workspace
+from benchpack._workspace.sql import SqlPool
 
 ORDERS = "order_id,status,total\n1,paid,10.5\n2,shipped,20\n"
 STATE = "CREATE TABLE orders AS FROM 'data/orders.csv'"

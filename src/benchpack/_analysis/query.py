@@ -22,8 +22,8 @@ from benchpack._base.progress import log
 from benchpack._base.text import count
 from benchpack._bundle import TABLES, Bundle, TableName
 from benchpack._bundle.tables import COLUMNS
-from benchpack._sql.engine import CLOSED
-from benchpack._sql.paths import literal
+from benchpack._workspace.sql.engine import CLOSED
+from benchpack._workspace.sql.paths import literal
 
 _TABLES = f"The tables are {', '.join(TABLES)} and runs; DESCRIBE trials lists columns."
 _REACHES_ANY_TABLE = r"information_schema|duckdb_|\bshow\b|\bquery"

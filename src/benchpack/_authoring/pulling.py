@@ -5,9 +5,9 @@ from pathlib import Path
 from benchpack._base.errors import BenchError
 from benchpack._base.progress import Progress, log
 from benchpack._base.threads import wait_for
-from benchpack._inputs import stage
 from benchpack._packs import Pack, load
-from benchpack._sql import SqlPool
+from benchpack._workspace.data import stage
+from benchpack._workspace.sql import SqlPool
 
 
 def pull(reference: str, variant: str | None, registry: str | None, progress: Progress) -> Pack:

@@ -22,7 +22,7 @@ def export(
     as_json: shared.AsJson = False,
 ) -> int:
     """Write each trial as a file that other tools read."""
-    from benchpack._analysis.atif import export_atif
+    from benchpack._report.atif import export_atif
 
     with output.progress_bars() as progress:
         done = export_atif(bundle, out, progress)

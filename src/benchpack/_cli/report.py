@@ -34,8 +34,8 @@ def report(
     as_json: shared.AsJson = False,
 ) -> int:
     """Write a report to send round: HTML, Markdown, JUnit XML or CSV."""
-    from benchpack._analysis.report.verdict import NOT_COMPARABLE
-    from benchpack._analysis.report.writing import write_report
+    from benchpack._report.verdict import NOT_COMPARABLE
+    from benchpack._report.writing import write_report
 
     with output.progress_bars() as progress:
         written = write_report(bundles, out, max_traces, progress)

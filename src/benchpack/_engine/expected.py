@@ -13,7 +13,7 @@ from benchpack._packs import CaseScorer, Pack
 from benchpack._scorers import PackData, PitfallOutput, Scorer
 from benchpack._spec.base import Stored
 from benchpack._spec.case import Case
-from benchpack._sql import SqlError
+from benchpack._workspace.sql import SqlError
 
 _MOST_BYTES = 1 << 30
 

@@ -29,7 +29,7 @@ from benchpack._spec.case import Case
 from benchpack._spec.events import Event, ModelCall
 from benchpack._spec.results import Settings
 from benchpack._spec.trial import Trial
-from benchpack._sql import SqlPool
+from benchpack._workspace.sql import SqlPool
 
 
 def rescore(

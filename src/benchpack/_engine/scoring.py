@@ -22,7 +22,7 @@ from benchpack._spec.events import ERROR_STOPS, End, ModelCall, Start
 from benchpack._spec.messages import Reply, Request, Usage
 from benchpack._spec.results import Arm, Outcome, Score, ScoreRecord, TrialResult
 from benchpack._spec.trial import Trial, total_cost
-from benchpack._sql import SqlPool
+from benchpack._workspace.sql import SqlPool
 
 _EVIDENCE_CHARS = 20_000
 _ROUNDING = 1e-9

@@ -22,14 +22,14 @@ from benchpack._engine.expected import Expected
 from benchpack._engine.planning import RunPlan
 from benchpack._engine.providers import Providers
 from benchpack._engine.scoring import Marker
-from benchpack._inputs import StagedData
-from benchpack._inputs import stage as stage_data
 from benchpack._runners.simulated import play_steps
 from benchpack._spec.case import Case, Step
 from benchpack._spec.trial import Trial
-from benchpack._sql import SqlPool
 from benchpack._tools import Inputs, Workspace
-from benchpack._tools.workspace import sql_errors
+from benchpack._workspace.data import StagedData
+from benchpack._workspace.data import stage as stage_data
+from benchpack._workspace.sql import SqlPool
+from benchpack._workspace.workspace import sql_errors
 
 
 @dataclass

@@ -5,8 +5,8 @@ from typing import Any
 
 from benchpack._base.secrets import describe_exception, redact
 from benchpack._models.failures import model_error
+from benchpack._models.wire.chat import reply_from_wire, request_to_wire
 from benchpack._spec.messages import ModelError, Reply, Request
-from benchpack._spec.openai_wire import reply_from_wire, request_to_wire
 
 # Without these, importing litellm fetches prices and loads a .env file.
 os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")

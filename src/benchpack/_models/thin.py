@@ -12,8 +12,8 @@ from pydantic_core import to_json
 from benchpack._base.secrets import describe_exception, redact
 from benchpack._base.text import one_line
 from benchpack._models.failures import model_error
+from benchpack._models.wire.chat import reply_from_wire, request_to_wire
 from benchpack._spec.messages import ModelError, Reply, Request
-from benchpack._spec.openai_wire import reply_from_wire, request_to_wire
 
 _CONNECT_SECONDS = 10
 

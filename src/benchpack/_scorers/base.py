@@ -14,7 +14,7 @@ from benchpack._spec.messages import Reply, Request
 from benchpack._spec.results import Score
 from benchpack._spec.scope import Scope
 from benchpack._spec.trial import Trial
-from benchpack._sql import Rows, SqlPool
+from benchpack._workspace.sql import Rows, SqlPool
 
 
 class PackData(Protocol):

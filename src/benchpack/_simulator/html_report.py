@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from benchpack import _charts as charts
-from benchpack._charts import Axis, Html, Point, Series
+from benchpack._report import charts
+from benchpack._report.charts import Axis, Html, Point, Series
 from benchpack._simulator.matrix import Row
 from benchpack._simulator.sections import options_label, policy_label, sections
 from benchpack._simulator.study import Study

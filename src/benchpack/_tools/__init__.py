@@ -3,8 +3,8 @@
 from benchpack._base.plugins import Plugins
 from benchpack._tools.base import Tool
 from benchpack._tools.declared import DeclaredTool
-from benchpack._tools.inputs import Inputs
-from benchpack._tools.workspace import Workspace
+from benchpack._workspace.inputs import Inputs
+from benchpack._workspace.workspace import Workspace
 
 __all__ = ["TOOLS", "DeclaredTool", "Inputs", "Tool", "Workspace"]
 

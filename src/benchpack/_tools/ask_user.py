@@ -8,7 +8,7 @@ from pydantic import Field
 from benchpack._spec.messages import ToolInfo
 from benchpack._spec.tool_output import ToolOutput
 from benchpack._tools.built_in import BuiltIn, arguments, text
-from benchpack._tools.workspace import Workspace
+from benchpack._workspace.workspace import Workspace
 
 
 class AskUser(BuiltIn):

@@ -12,7 +12,7 @@ from benchpack._spec.scope import Scope
 from benchpack._spec.tool_output import ToolOutput
 
 if TYPE_CHECKING:
-    from benchpack._tools.workspace import Workspace
+    from benchpack._workspace.workspace import Workspace
 
 
 class Tool(Strict):

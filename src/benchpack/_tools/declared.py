@@ -17,12 +17,12 @@ from benchpack._spec.events import Handle
 from benchpack._spec.messages import ToolInfo
 from benchpack._spec.scope import Scope
 from benchpack._spec.tool_output import ToolError, ToolOutput
-from benchpack._sql import Rows
 from benchpack._tools.base import Tool
 from benchpack._tools.built_in import SqlSeconds, ToolName
 from benchpack._tools.parameters import schema_flaws, sql_flaws
 from benchpack._tools.python_body import call_function
-from benchpack._tools.workspace import Workspace, sql_errors
+from benchpack._workspace.sql import Rows
+from benchpack._workspace.workspace import Workspace, sql_errors
 
 _ROOM = TOOL_OUTPUT_CHARS - 200
 # No value of a bound argument can cause these.

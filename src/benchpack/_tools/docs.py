@@ -11,7 +11,7 @@ from benchpack._base.text import one_line, printable
 from benchpack._spec.messages import ToolInfo
 from benchpack._spec.tool_output import ToolError, ToolOutput
 from benchpack._tools.built_in import BuiltIn, arguments, text
-from benchpack._tools.workspace import Workspace
+from benchpack._workspace.workspace import Workspace
 
 _WRITTEN = Path(__file__).with_name("reference")
 _PAGE_CHARS = 16_000

@@ -14,9 +14,9 @@ from benchpack._base.limits import DELIVERABLE_BYTES, MB
 from benchpack._base.text import count, decode, fold, one_line
 from benchpack._spec.messages import ToolInfo
 from benchpack._spec.tool_output import ToolError, ToolOutput
-from benchpack._sql.paths import tidy
 from benchpack._tools.built_in import BuiltIn, OutputChars, arguments, text
-from benchpack._tools.workspace import Workspace
+from benchpack._workspace.sql.paths import tidy
+from benchpack._workspace.workspace import Workspace
 
 _PATH = text("The file's path, relative to the workspace.")
 _QUICK_BYTES = MB // 4  # read on the event loop

@@ -7,7 +7,7 @@ from typing import Any
 
 from benchpack._base.plugins import load_target
 from benchpack._base.threads import in_daemon_thread
-from benchpack._tools.workspace import Workspace
+from benchpack._workspace.workspace import Workspace
 
 
 async def call_function(

@@ -17,7 +17,7 @@ from benchpack._spec.scope import Scope
 from benchpack._spec.tool_output import ToolError, ToolOutput
 from benchpack._tools.built_in import BuiltIn, arguments, text
 from benchpack._tools.files import is_text
-from benchpack._tools.workspace import Workspace
+from benchpack._workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from benchpack._tools.index import Index

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from benchpack._inputs import StagedData
 from benchpack._scorers import SCORERS, PitfallOutput, Scoring
 from benchpack._spec.case import Case
 from benchpack._spec.events import End
 from benchpack._spec.trial import Trial
-from benchpack._sql import SqlPool
+from benchpack._workspace.data import StagedData
+from benchpack._workspace.sql import SqlPool
 
 
 @pytest.fixture(scope="package")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchpack._sql import SqlError
+from benchpack._workspace.sql import SqlError
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from benchpack._scorers import SCORERS, Scorer, Scoring
 from benchpack._spec.case import Case
 from benchpack._spec.events import End
 from benchpack._spec.trial import Trial
-from benchpack._sql import SqlPool
+from benchpack._workspace.sql import SqlPool
 
 _LONGEST_ID = 180
 _NO_REFERENCE = {"use": "judge", "rubric": "The answer does what the task asks, and is correct."}

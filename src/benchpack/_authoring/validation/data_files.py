@@ -10,10 +10,10 @@ from benchpack._base.errors import BenchError
 from benchpack._base.numbers import parse_number
 from benchpack._base.tables import parse_table
 from benchpack._base.text import decode
-from benchpack._inputs.copies import on_disk, own_files
 from benchpack._packs import Pack
 from benchpack._tools import DeclaredTool
 from benchpack._tools.sql import ExecuteSql
+from benchpack._workspace.data.copies import on_disk, own_files
 
 _SAMPLE_BYTES = 200_000
 

@@ -15,11 +15,11 @@ from benchpack._gateway import Brief, Gateway, TrialStopped
 from benchpack._packs import Pack
 from benchpack._spec.case import Case
 from benchpack._spec.events import ToolResult
-from benchpack._sql.paths import identifier, literal
 from benchpack._tools import DeclaredTool, Tool
 from benchpack._tools.files import ListFiles, ReadFile, is_text
 from benchpack._tools.search import Search
 from benchpack._tools.sql import ExecuteSql
+from benchpack._workspace.sql.paths import identifier, literal
 
 _MORE_LINES = re.compile(r"\[Lines \d+ to \d+\. There is more: go on with offset=(\d+)\.\]\Z")
 _ROW_COUNT = re.compile(r"\n(\([\d,]+ rows?\)|\[The first .*\])\Z")

@@ -9,15 +9,15 @@ from aiohttp import web
 
 from benchpack._base.secrets import describe_exception
 from benchpack._gateway import Gateway
-from benchpack._runners.requested import RequestedCalls
-from benchpack._runners.window import keep_window
-from benchpack._spec.messages import Reply, Request, Usage
-from benchpack._spec.openai_wire import (
+from benchpack._models.wire.chat import (
     message_from_wire,
     message_to_wire,
     params_from_wire,
     tool_from_wire,
 )
+from benchpack._runners.requested import RequestedCalls
+from benchpack._runners.window import keep_window
+from benchpack._spec.messages import Reply, Request, Usage
 
 Json = dict[str, Any]
 

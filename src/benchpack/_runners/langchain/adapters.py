@@ -12,8 +12,8 @@ from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import Field
 
+from benchpack._models.wire.chat import tool_to_wire
 from benchpack._spec.messages import ToolInfo
-from benchpack._spec.openai_wire import tool_to_wire
 
 _Manager = AsyncCallbackManagerForLLMRun | CallbackManagerForLLMRun | None
 

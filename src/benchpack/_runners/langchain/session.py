@@ -15,12 +15,12 @@ from langsmith import tracing_context
 from benchpack._base.threads import in_event_loop
 from benchpack._context.wording import summary_message
 from benchpack._gateway import Gateway, TrialStopped
+from benchpack._models.wire.chat import params_from_wire, tool_from_wire
 from benchpack._runners.langchain.adapters import GatewayChatModel, PackTool
 from benchpack._runners.langchain.messages import Translator
 from benchpack._runners.requested import RequestedCalls
 from benchpack._runners.window import keep_window
 from benchpack._spec.messages import Message, ModelError
-from benchpack._spec.openai_wire import params_from_wire, tool_from_wire
 
 _NO_RECURSION_LIMIT = 10**9  # it counts graph nodes; the gateway counts steps
 

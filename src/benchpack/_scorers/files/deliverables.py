@@ -16,7 +16,7 @@ from benchpack._spec.case import Deliverable
 from benchpack._spec.results import FieldScore, Score
 from benchpack._spec.scope import Scope
 from benchpack._spec.trial import Trial
-from benchpack._sql import SqlPool
+from benchpack._workspace.sql import SqlPool
 
 
 class Deliverables(Scorer):

@@ -10,7 +10,7 @@ from benchpack._base.text import fold_name
 from benchpack._scorers.base import Scorer
 from benchpack._scorers.files.values import EXACT, Tolerance
 from benchpack._spec.base import Text, Texts
-from benchpack._sql import SqlError
+from benchpack._workspace.sql import SqlError
 
 
 class Expecting(Scorer):

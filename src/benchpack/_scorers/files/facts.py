@@ -21,7 +21,7 @@ from benchpack._scorers.phrases import Phrases, contains
 from benchpack._spec.base import Pattern, RelativePath, Strict, Text, as_list
 from benchpack._spec.results import FieldScore, Score
 from benchpack._spec.trial import Trial
-from benchpack._sql import SqlError
+from benchpack._workspace.sql import SqlError
 
 _MAX_ALTERNATIVES = 100
 _USUAL_CHARS = 20_000  # a pattern that is too slow for less is the pack's fault

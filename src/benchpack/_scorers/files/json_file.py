@@ -18,7 +18,7 @@ from benchpack._spec.base import Flaw, RelativePath
 from benchpack._spec.results import FieldScore, Score
 from benchpack._spec.scope import Scope
 from benchpack._spec.trial import Trial
-from benchpack._sql import SqlError
+from benchpack._workspace.sql import SqlError
 
 Keys = tuple[str, ...]
 _FENCED = re.compile(r"^ *```[^`\n]*\n(.*?)^ *```", re.DOTALL | re.MULTILINE)

@@ -13,8 +13,8 @@ from benchpack._base.errors import BenchError
 from benchpack._base.tables import parse_table
 from benchpack._base.text import decode, one_line, well_formed, wrong_wrapping
 from benchpack._spec.case import Case, Deliverable
-from benchpack._sql import SqlError, SqlPool
-from benchpack._sql.paths import literal
+from benchpack._workspace.sql import SqlError, SqlPool
+from benchpack._workspace.sql.paths import literal
 
 _PARQUET_SECONDS = 60
 

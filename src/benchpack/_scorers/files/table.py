@@ -20,7 +20,7 @@ from benchpack._spec.case import Deliverable
 from benchpack._spec.results import Score
 from benchpack._spec.scope import Scope
 from benchpack._spec.trial import Trial
-from benchpack._sql import SqlError
+from benchpack._workspace.sql import SqlError
 
 
 class Top(Strict):

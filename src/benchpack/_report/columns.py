@@ -1,0 +1,65 @@
+"""An arm's figures in words, alike in HTML and Markdown."""
+
+from benchpack._analysis.figures import Figures
+from benchpack._analysis.wording import amount, percent
+from benchpack._base.text import dollars
+from benchpack._report.boards import Board, Entry
+
+
+def rank(board: Board, entry: Entry) -> str:
+    """Equal pass rates share a rank."""
+    return str(1 + sum(e.figures.pass_rate > entry.figures.pass_rate for e in board.entries))
+
+
+def cost(entry: Entry, usd: float | None) -> str:
+    return "no model" if entry.arm.simulated else dollars(usd)
+
+
+def standing(entry: Entry) -> dict[str, str]:
+    figures = entry.figures
+    return {
+        "Score": amount(figures.score, 2),
+        "Violations": amount(figures.violations),
+        "Cost per trial": cost(entry, figures.cost_per_trial),
+    }
+
+
+def effort(entry: Entry) -> dict[str, str]:
+    figures, real = entry.figures, not entry.arm.simulated
+    return {
+        "Delivered": percent(figures.delivery_rate),
+        "Score": amount(figures.score, 2),
+        "Steps": amount(figures.steps, 1),
+        "Median seconds": amount(figures.median_seconds, 2),
+        "95th percentile": amount(figures.p95_seconds, 2),
+        "Tokens in": amount(figures.input_tokens) if real else "-",
+        "Cached": percent(figures.cache_hit_rate) if figures.input_tokens else "-",
+        "Tokens out": amount(figures.output_tokens) if real else "-",
+        "Cost per trial": cost(entry, figures.cost_per_trial),
+        "Cost per pass": cost(entry, figures.cost_per_pass) if figures.passed else "-",
+    }
+
+
+def reliability(entry: Entry) -> dict[str, str]:
+    """At the run's number of repeats."""
+    last = entry.figures.pass_k[-1]
+    shares = {"pass@k": last.pass_at_k, "pass^k": last.pass_hat_k}
+    return {
+        "Repeats (k)": amount(last.k),
+        **{name: "undefined" if each is None else percent(each) for name, each in shares.items()},
+        "Unstable cases": amount(len(entry.figures.unstable_cases)),
+    }
+
+
+def splits(board: Board) -> dict[str, dict[str, list[Figures]]]:
+    """The figures of the ranked arms for each group and capability, where they split the cases."""
+    arms = [entry.figures for entry in board.ranked]
+    found = {
+        "Group": {name: [arm.groups[name] for arm in arms] for name in arms[0].groups},
+        "Capability": {n: [arm.capabilities[n] for arm in arms] for n in arms[0].capabilities},
+    }
+    return {
+        kind: parts
+        for kind, parts in found.items()
+        if any(each[0].cases < len(board.cases) for each in parts.values())
+    }
