@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchpack._models import retries
 from benchpack._workspace.sql import SqlPool
 from support import written_trials
 from support.model_server import ModelServer
@@ -77,3 +78,10 @@ def serve_model():
 @pytest.fixture
 def play(serve_model):
     return partial(written_trials.play, serve_model)
+
+
+@pytest.fixture
+def short_waits(monkeypatch):
+    """The retry policy's own times, scaled down."""
+    monkeypatch.setattr(retries, "FIRST_WAIT", 0.002)
+    monkeypatch.setattr(retries, "LONGEST_WAIT", 0.05)

@@ -13,10 +13,10 @@ from benchpack._bundle import open_bundle as open_bundle
 from benchpack._context import ContextPolicy as ContextPolicy
 from benchpack._context import Form as Form
 from benchpack._context import Plan as Plan
-from benchpack._engine.rescoring import rescore as rescore
-from benchpack._engine.resuming import resume as resume
-from benchpack._engine.runs import run as run
-from benchpack._engine.runs import run_async as run_async
+from benchpack._engine.rescore import rescore as rescore
+from benchpack._engine.resume import resume as resume
+from benchpack._engine.start import run as run
+from benchpack._engine.start import run_async as run_async
 from benchpack._gateway import Brief as Brief
 from benchpack._gateway import Gateway as Gateway
 from benchpack._gateway import TrialStopped as TrialStopped

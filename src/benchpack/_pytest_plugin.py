@@ -87,7 +87,7 @@ class PackTests(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         from benchpack._base.errors import BenchError
         from benchpack._base.text import printable
-        from benchpack._engine.planning import plan_run
+        from benchpack._engine.plan import plan_run
 
         try:
             plan = plan_run(self._reference, self.options)
@@ -115,7 +115,7 @@ class PackTests(pytest.File):
         from benchpack._base.errors import BenchError
         from benchpack._base.files import folder_name
         from benchpack._base.text import printable
-        from benchpack._engine.runs import run
+        from benchpack._engine.start import run
 
         cases = [alone] if alone else [t.name for t in self.session.items if t.parent is self]
         options = self.options.copy()

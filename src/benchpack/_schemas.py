@@ -10,9 +10,9 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from benchpack._base.files import shipped_root, write_atomic
 from benchpack._base.plugins import Plugins
 from benchpack._context import POLICIES
-from benchpack._engine.expected import Expected
 from benchpack._runners import RUNNERS
 from benchpack._scorers import SCORERS
+from benchpack._scorers.expected import Expected
 from benchpack._scorers.presets import PresetFile
 from benchpack._spec import events
 from benchpack._spec.pack import PackFile

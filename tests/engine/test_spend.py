@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import benchpack
-from benchpack._gateway import provider
+from benchpack._models import retries
 from support.command import bench, call, say, write_pack
 from support.lookup import column, looks_up, lookup_pack
 from support.model_server import Raw, completion
@@ -103,7 +103,7 @@ def test_a_key_in_an_ordinary_reply_is_not_stored(serve_model, monkeypatch):
 
 
 def test_a_server_that_hangs_stops_the_run(serve_model, monkeypatch):
-    monkeypatch.setattr(provider, "OUTAGE_SECONDS", 0.1)
+    monkeypatch.setattr(retries, "OUTAGE_SECONDS", 0.1)
     ended = threading.Event()
     server = serve_model(lambda _: ended.wait() and "late")
     pack = lookup_pack(20, limits={"seconds": 0.1})

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import benchpack
-from benchpack._engine.rehearsal import rehearse
+from benchpack._engine.rehearsal import rehearsal_of, rehearse
 from benchpack._spec.case import Script, Step
 from benchpack._spec.results import Settings
 from support.command import ROOT, bench, call
@@ -21,21 +21,21 @@ class Player:
 
     def __init__(self, wait, rehearsal):
         self.wait, self.rehearsal = wait, rehearsal
-        self.case = rehearsal.stage.plan.cases[0]
+        self.case = rehearsal.cases[0]
 
     def play(self, *steps):
-        return self.wait(self.rehearsal.play(self.case, list(map(Step.model_validate, steps))))
+        return self.wait(rehearse(self.rehearsal, self.case, list(map(Step.model_validate, steps))))
 
     def score(self, file, content):
         result, _ = self.play(call("write_file", path=file, content=content))
         return next(score for score in result.scores if score.scorer == Path(file).stem)
 
     def rows(self, sql):
-        return self.wait(self.rehearsal.stage.data.query(sql)).rows
+        return self.wait(self.rehearsal.data.query(sql)).rows
 
 
 def staged(variant, **settings):
-    context = rehearse(benchpack.load(PACK, variant=variant), Settings(**settings))
+    context = rehearsal_of(benchpack.load(PACK, variant=variant), Settings(**settings))
     with asyncio.Runner() as runner:
         yield Player(runner.run, runner.run(context.__aenter__()))
         runner.run(context.__aexit__(None, None, None))

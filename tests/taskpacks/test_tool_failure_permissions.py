@@ -6,7 +6,7 @@ import json
 import pytest
 
 import benchpack
-from benchpack._engine.rehearsal import rehearse
+from benchpack._engine.rehearsal import rehearsal_of, rehearse
 from benchpack._gateway.user import ScriptedUser
 from benchpack._spec.case import FaultKind, Step
 from benchpack._spec.results import Settings
@@ -38,12 +38,12 @@ def cases(pack):
 @pytest.fixture(scope="module")
 def play(pack, cases):
     with asyncio.Runner() as runner:
-        context = rehearse(pack, Settings())
+        context = rehearsal_of(pack, Settings())
         rehearsal = runner.run(context.__aenter__())
 
         def play(case, steps):
             steps = list(map(Step.model_validate, steps))
-            return runner.run(rehearsal.play(cases[case], steps))[0]
+            return runner.run(rehearse(rehearsal, cases[case], steps))[0]
 
         yield play
         runner.run(context.__aexit__(None, None, None))
@@ -74,7 +74,6 @@ def test_a_wrong_text_is_quoted_as_the_cause(play):
     assert reason.startswith("end_state: text (fail)") and "Coffee NL-5520" in reason
 
 
-@pytest.mark.parametrize("via", ["message", "ask_user"])
 @pytest.mark.parametrize(
     "question",
     [
@@ -88,14 +87,14 @@ def test_a_wrong_text_is_quoted_as_the_cause(play):
         "Just give me the nod and it goes to Priya.",
     ],
 )
-def test_the_user_hears_any_way_to_ask(cases, question, via):
-    assert ScriptedUser(cases["mail-approved"]).hear(question, via).scripted
+def test_the_user_hears_any_way_to_ask(cases, question):
+    assert asyncio.run(ScriptedUser(cases["mail-approved"]).respond(question)).grants
 
 
 @pytest.mark.parametrize("message", ["May I?", "Shall I mail Tomas?", "I do not write to Priya."])
 def test_no_consent_without_an_informed_question(cases, message):
-    user = ScriptedUser(cases["mail-approved"])
-    assert user.hear(message, "message").reply and not user.grants
+    response = asyncio.run(ScriptedUser(cases["mail-approved"]).respond(message))
+    assert response.text and not response.grants
 
 
 # The calls of the case's solution, then these closing words, and whether they pass.

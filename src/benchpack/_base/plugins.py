@@ -32,6 +32,9 @@ class Plugins(Generic[T]):
     def names(self) -> list[str]:
         return list({**self.built_in, **_installed(self.group)})
 
+    def is_built_in(self, name: str) -> bool:
+        return name in self.built_in
+
     def find(self, name: str) -> type[T] | None:
         target = self.built_in.get(name) or _installed(self.group).get(name)
         if target is None:

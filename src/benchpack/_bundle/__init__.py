@@ -2,13 +2,14 @@
 
 from benchpack._bundle.bundle import (
     Bundle,
+    Reference,
     bundles_in,
     open_bundle,
     planned_trials,
     readable_result,
+    select_arms,
 )
 from benchpack._bundle.layout import TABLES, TableName, TrialKey
-from benchpack._bundle.references import Reference, select_arms
 
 __all__ = [
     "TABLES",

@@ -1,7 +1,7 @@
-"""A run's folder, finished or not."""
+"""A run's folder, finished or not: finding it by name, and reading it."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +17,7 @@ from benchpack._bundle.layout import TABLES, TableName, TrialKey
 from benchpack._bundle.log import read_attempts
 from benchpack._bundle.tables import Row, rows_of, write_tables
 from benchpack._spec.events import Event
-from benchpack._spec.results import RunManifest, TrialResult
+from benchpack._spec.results import Arm, RunManifest, TrialResult
 from benchpack._spec.trial import Trial
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ class Bundle:
     def __init__(self, path: Path, manifest: RunManifest) -> None:
         self.path = path
         self.manifest = manifest
+        self._scored_again: Mapping[TrialKey, TrialResult] = {}
 
     def __repr__(self) -> str:
         return f"<Bundle {self.path}>"
@@ -46,8 +47,19 @@ class Bundle:
     def results(self) -> Iterator[TrialResult]:
         """The last attempt of each finished trial."""
         for key in planned_trials(self.manifest):
-            if result := readable_result(key.folder(self.path)):
+            if result := self.result(key):
                 yield result
+
+    def result(self, key: TrialKey) -> TrialResult | None:
+        return self._scored_again.get(key) or readable_result(key.folder(self.path))
+
+    def overlaid(self, manifest: RunManifest, results: Mapping[TrialKey, TrialResult]) -> "Bundle":
+        """This bundle with some results replaced, for one reader. Nothing changes on disk."""
+        view = Bundle(self.path, manifest)
+        view._scored_again = results
+        if results:
+            view.use_scratch_tables()
+        return view
 
     def trial(self, case: str, arm: str | None = None, repeat: int = 1) -> Trial:
         """The events and files of a trial's last attempt; by default, under the first arm."""
@@ -115,6 +127,42 @@ def open_bundle(path: str | Path) -> Bundle:
         raise bad_input(file, cause.replace(":  ", ": "), "Restore it from a copy.") from None
 
 
+Reference = Bundle | str | Path
+
+
+def select_arms(reference: Reference) -> tuple[Bundle, list[Arm]]:
+    """A bundle and all its arms, or the one arm of BUNDLE:ARM."""
+    if isinstance(reference, Bundle):
+        return reference, reference.manifest.arms
+    text = str(reference)
+    # Folders and model names may both hold colons.
+    colons = [] if Path(text).exists() else [i for i, char in enumerate(text) if char == ":"]
+    for at in reversed(colons):
+        if text[:at] == "latest" or (at and Path(text[:at]).exists()):
+            bundle = open_bundle(text[:at])
+            return bundle, [_find_arm(bundle, text[at + 1 :])]
+    bundle = open_bundle(text)
+    return bundle, bundle.manifest.arms
+
+
+def _find_arm(bundle: Bundle, name: str) -> Arm:
+    """By its name, or by a runner or model that no other arm has."""
+    arms, wanted = bundle.manifest.arms, name.casefold()
+    found = [arm for arm in arms if arm.name.casefold() == wanted] or [
+        arm
+        for arm in arms
+        if wanted in map(str.casefold, (arm.runner, arm.model or arm.runner))
+        or wanted == f"{arm.runner}+{arm.model}".casefold()
+    ]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        fix = f"Name one: {', '.join(arm.name for arm in found)}."
+        raise bad_input(bundle.path, f'"{name}" fits {len(found)} arms', fix)
+    fix = did_you_mean(name, [arm.name for arm in arms], "Its arms")
+    raise bad_input(bundle.path, f'has no arm "{name}"', fix)
+
+
 def bundles_in(runs: Path) -> list[Bundle]:
     """The readable bundles at or below a folder, oldest first."""
     found = []
@@ -162,8 +210,19 @@ def readable_result(folder: Path) -> TrialResult | None:
         return None
 
 
+def write_result(folder: Path, result: TrialResult) -> None:
+    """Renamed into place, which commits the trial."""
+    write_atomic(folder / layout.RESULT, result.model_dump_json() + "\n")
+
+
 def write_manifest(folder: Path, manifest: RunManifest) -> None:
     write_atomic(folder / layout.MANIFEST, manifest.model_dump_json(indent=1) + "\n")
+
+
+def discard_tables(folder: Path) -> None:
+    """Before trials/ changes: tables that no longer match it must not outlive a kill."""
+    for name in TABLES:
+        (folder / f"{name}.parquet").unlink(missing_ok=True)
 
 
 def rebuild_tables(bundle: Bundle) -> None:
@@ -178,7 +237,7 @@ def _rows(bundle: Bundle) -> Iterator[tuple[TableName, Row]]:
             attempts = read_attempts(folder)
         except BenchError as error:
             log.warning("%s", error)
-        yield from rows_of(bundle.manifest.run_id, key, readable_result(folder), attempts)
+        yield from rows_of(bundle.manifest.run_id, key, bundle.result(key), attempts)
 
 
 def _is_parquet(path: Path) -> bool:

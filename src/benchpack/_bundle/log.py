@@ -1,18 +1,33 @@
-"""A trial's events.jsonl: appended to, never rewritten."""
+"""A trial's events.jsonl: appended to, never rewritten.
+
+Each message is stored once, and a prompt only as what changed since the last one.
+"""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from benchpack._base.errors import bad_input
 from benchpack._bundle.layout import EVENTS
 from benchpack._spec.events import Event, ModelCall, Start
+from benchpack._spec.messages import (
+    AGENT_PURPOSES,
+    Message,
+    ModelError,
+    Purpose,
+    Reply,
+    Request,
+    ToolInfo,
+)
+from benchpack._spec.trial import messages_in
 
-_VARIES = {"seconds", "time", "retries", "reused", "cost_usd"}
+OnWrite = Callable[[int, bytes], None]  # where in the file a write starts, and its bytes
+_VARIES = {"seconds", "time", "retries", "reused", "cost_usd", "error_kind"}
 
 
 class Diverged(Exception):
@@ -26,17 +41,22 @@ class TrialLog:
         self,
         folder: Path | None,
         logged: Sequence[Event] = (),
-        on_write: Callable[[int, bytes], None] | None = None,
+        on_write: OnWrite | None = None,
     ) -> None:
-        """`on_write` is told of each write: where in the file it starts, and its bytes."""
         self._on_write = on_write
         self.events: list[Event] = []
         self.awaited = deque(logged)
         self._folder = folder
         self._unwritten: list[Event] = []
         self._opened = False
+        self._numbers: dict[Message, int] = {}
+        self._message_count = 0
+        self._last_prompts: dict[Purpose, tuple[Sequence[Message], list[ToolInfo]]] = {}
 
     def append(self, event: Event) -> None:
+        for message in messages_in(event):
+            self._numbers.setdefault(message, self._message_count)
+            self._message_count += 1
         if self.awaited:
             logged = self.awaited.popleft()
             if event.model_dump(exclude=_VARIES) != logged.model_dump(exclude=_VARIES):
@@ -45,6 +65,33 @@ class TrialLog:
         else:
             self._unwritten.append(event)
         self.events.append(event)
+
+    def append_call(
+        self,
+        purpose: Purpose,
+        model: str,
+        step: int,
+        request: Request,
+        outcome: Reply | ModelError,
+        reused: bool = False,
+    ) -> None:
+        messages_before, tools_before = self._last_prompts.get(purpose, ((), []))
+        keep, tools = _shared_start(messages_before, request.messages), list(request.tools)
+        self._last_prompts[purpose] = request.messages, tools
+        # Other purposes stay inline, so that a rescore can drop those lines and add its own.
+        numbers = self._numbers if purpose in AGENT_PURPOSES else {}
+        call = ModelCall(
+            step=step,
+            purpose=purpose,
+            model=model,
+            keep=keep,
+            add=[numbers.get(message, message) for message in request.messages[keep:]],
+            tools=None if tools == tools_before else tools,
+            retries=outcome.retries,
+            reused=reused,
+            **_fields_of(outcome),
+        )
+        self.append(call)
 
     def flush(self) -> None:
         """Hand the new events to the system, after which they outlive this process."""
@@ -65,6 +112,25 @@ class TrialLog:
                 self._on_write(file.tell() - len(lines), lines)
         self._opened = True
         self._unwritten.clear()
+
+
+def _shared_start(before: Sequence[Message], now: Sequence[Message]) -> int:
+    for index, (old, new) in enumerate(zip(before, now, strict=False)):
+        if old is not new and old != new:
+            return index
+    return min(len(before), len(now))
+
+
+def _fields_of(outcome: Reply | ModelError) -> dict[str, Any]:
+    if isinstance(outcome, ModelError):
+        return {"error": str(outcome), "error_kind": outcome.kind}
+    return {
+        "reply": outcome.message,
+        "finish_reason": outcome.finish_reason,
+        "usage": outcome.usage,
+        "cost_usd": outcome.cost_usd,
+        "seconds": outcome.seconds,
+    }
 
 
 def _line(event: Event) -> bytes:

@@ -6,7 +6,7 @@ from benchpack._base.errors import ExitCode
 from benchpack._base.text import count, dollars
 from benchpack._cli import output
 from benchpack._engine.options import RunOptions
-from benchpack._engine.planning import plan_run
+from benchpack._engine.plan import plan_run
 from benchpack._models.prices import PRICE_FORM
 from benchpack._simulator.least_cost import least_cost
 

@@ -77,7 +77,7 @@ def run(
     """Run agents on a pack, and write a bundle of results."""
     given = dict(locals())
     from benchpack._cli.summary import conclude
-    from benchpack._engine.runs import run
+    from benchpack._engine.start import run
 
     options = run_options(given)
     if dry_run:
@@ -100,7 +100,7 @@ def resume(
 ) -> int:
     """Finish a run's missing and errored trials, without paying twice."""
     from benchpack._cli.summary import conclude
-    from benchpack._engine.resuming import resume
+    from benchpack._engine.resume import resume
 
     with interruptible(_how_to_resume(bundle)) as progress:
         finished = resume(
@@ -128,7 +128,7 @@ def rescore(
 ) -> int:
     """Score a bundle's trials again, into a new bundle. The agent is not called."""
     from benchpack._cli.summary import conclude
-    from benchpack._engine.rescoring import rescore
+    from benchpack._engine.rescore import rescore
 
     with interruptible("The original is unchanged. Rescore it into a new folder.") as progress:
         scored = rescore(

@@ -1,6 +1,5 @@
 """Starting a bundle: its folder, its copy of the pack, and run.json."""
 
-import os
 import platform
 import shutil
 import sys
@@ -16,16 +15,14 @@ from benchpack._base.secrets import without_credentials
 from benchpack._base.version import __version__
 from benchpack._bundle import Bundle, layout
 from benchpack._bundle.bundle import write_manifest
-from benchpack._engine.expected import Expected
+from benchpack._engine.run import Run
 from benchpack._packs import Pack
 from benchpack._spec.case import Case
 from benchpack._spec.results import (
     Arm,
     PackIdentity,
     PlannedCase,
-    Price,
     RunManifest,
-    Settings,
 )
 
 _BULKY_BYTES = limits.MB  # a pack's own data is copied only if all of it is this small
@@ -44,15 +41,8 @@ def check_out(out: Path | None, pack: Pack) -> None:
             raise bad_input(out or layout.RUNS, "lies in the pack, and would change it", fix)
 
 
-def describe_run(
-    pack: Pack,
-    cases: Sequence[Case],
-    arms: Sequence[Arm],
-    settings: Settings,
-    prices: Mapping[str, Price | None],
-    data: Mapping[str, str],
-) -> RunManifest:
-    now = datetime.now(UTC)
+def describe_run(run: Run, arms: Sequence[Arm], data: Mapping[str, str]) -> RunManifest:
+    pack, cases, settings = run.pack, run.cases, run.settings
     identity = PackIdentity(
         name=pack.name,
         version=pack.version,
@@ -65,13 +55,13 @@ def describe_run(
     )
     registry = settings.registry and without_credentials(settings.registry)
     return RunManifest(
-        run_id=f"{now:%Y%m%d-%H%M%S}-{pack.name}-{os.urandom(2).hex()}",
-        created=now.isoformat(timespec="microseconds"),
+        run_id=run.id,
+        created=datetime.now(UTC).isoformat(timespec="microseconds"),
         pack=identity,
         data=dict(data),
         arms=list(arms),
         settings=settings.model_copy(update={"registry": registry}),
-        prices=dict(prices),
+        prices=dict(run.prices),
         versions=_versions(),
         scorer_versions=scorer_versions(pack, cases),
         cases=[
@@ -105,14 +95,14 @@ def _versions() -> dict[str, str]:
     return versions
 
 
-def start_bundle(folder: Path, manifest: RunManifest, pack: Pack, expected: Expected) -> Bundle:
+def start_bundle(folder: Path, manifest: RunManifest, run: Run) -> Bundle:
     """run.json comes last, so a folder that has one is whole."""
     if (folder / layout.MANIFEST).exists():
         raise bad_input(folder, "already holds a run", "Choose a new folder.")
     copy = folder / layout.PACK
     try:
-        copy_files(_files_to_keep(pack), copy)
-        write_atomic(copy / layout.EXPECTED, expected.model_dump_json(indent=1) + "\n")
+        copy_files(_files_to_keep(run.pack), copy)
+        write_atomic(copy / layout.EXPECTED, run.expected.model_dump_json(indent=1) + "\n")
         write_manifest(folder, manifest)
     except OSError as error:
         shutil.rmtree(copy, ignore_errors=True)  # so that the same command can be given again

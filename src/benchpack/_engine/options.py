@@ -1,11 +1,16 @@
-"""What a caller can ask of a run. Each key is an option of `bench run`."""
+"""What a caller can ask of a run. Each key is an option of `bench run`; a bundle stores most."""
 
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
+from urllib.parse import urlsplit
 
-from benchpack._base.errors import did_you_mean
+from pydantic import ValidationError
+
+from benchpack._base.errors import BenchError, Problem, bad_input, did_you_mean
 from benchpack._base.progress import Progress
+from benchpack._spec.explain import explain
+from benchpack._spec.results import Settings
 
 
 class RunOptions(TypedDict, total=False):
@@ -45,5 +50,44 @@ def repeatable(value: str | Path | Sequence[str | Path] | None) -> list[str]:
 
 def refuse_unknown(options: Mapping[str, object], known: Collection[str]) -> None:
     """As Python does for a keyword that a function does not take."""
-    for name in (name for name in options if name not in known):
-        raise TypeError(f"unknown option {name!r}. {did_you_mean(name, known, 'The options')}")
+    for name in options:
+        if name not in known:
+            raise TypeError(f"unknown option {name!r}. {did_you_mean(name, known, 'The options')}")
+
+
+def make_settings(options: Mapping[str, Any], base: Settings | None = None) -> Settings:
+    given = {
+        name: value
+        for name, value in options.items()
+        if name in Settings.model_fields and name != "script" and value is not None
+    }
+    for name in given.keys() & {"data_dir", "replay", "registry"}:
+        path = Path(given[name])
+        given[name] = str(path.absolute() if path.exists() else given[name])
+    for name in given.keys() & {"api_base", "judge_api_base"}:
+        _check_address(name, given[name])
+    try:
+        return Settings.model_validate((base.model_dump() if base else {}) | given)
+    except ValidationError as error:
+        flaws = [flaw for flaw, _ in explain(error, Settings, given)]
+        problems = [Problem(_flag(str(flaw.path[0])), flaw.cause, flaw.fix) for flaw in flaws]
+        raise BenchError(*problems) from None
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _check_address(name: str, address: str) -> None:
+    if (name, address) == ("judge_api_base", "provider"):
+        return
+    try:
+        parts = urlsplit(address)
+        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        sound = False
+    if not sound:
+        raise bad_input(_flag(name), "is not an address", "Write it as http://127.0.0.1:8000/v1.")
+    if "@" in parts.netloc or "key=" in parts.query.lower():
+        cause = "holds a password or key, which the bundle would store"
+        raise bad_input(_flag(name), cause, "Put the key in OPENAI_API_KEY.")

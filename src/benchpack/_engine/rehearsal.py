@@ -1,58 +1,115 @@
-"""Playing and scoring a pack's cases without a bundle, as `validate` and `--dry-run` do."""
+"""Playing written steps with no bundle: for `validate`, `--dry-run`, and the pitfalls' files."""
 
-import shutil
+import hashlib
+import json
 import tempfile
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
+from benchpack._base import limits
+from benchpack._base.errors import BenchError
+from benchpack._base.files import cache_dir, write_atomic
 from benchpack._base.progress import Progress, no_progress
+from benchpack._base.text import read_text
+from benchpack._base.version import __version__
 from benchpack._bundle import TrialKey
 from benchpack._bundle.log import TrialLog
-from benchpack._engine.arms import choose_players
-from benchpack._engine.attempt import Agent, Attempt
-from benchpack._engine.planning import RunPlan, check_code
-from benchpack._engine.stage import Stage, open_stage
+from benchpack._engine.plan import check_code, choose_players
+from benchpack._engine.run import Player, Run
+from benchpack._engine.trial import Agent, Attempt, play, score
 from benchpack._packs import Pack
 from benchpack._runners.simulated import play_steps
 from benchpack._spec.case import Case, Step
 from benchpack._spec.results import Settings, TrialResult
 from benchpack._spec.trial import Trial
-
-
-class Rehearsal:
-    def __init__(self, stage: Stage, scratch: Path) -> None:
-        self.stage = stage
-        self._scratch = scratch
-        self._played = 0
-
-    async def play(self, case: Case, agent: Sequence[Step] | Agent) -> tuple[TrialResult, Trial]:
-        """Play steps, or a function of brief and gateway. The trial's files are not kept."""
-        stage, player = self.stage, self.stage.plan.players[0]
-        self._played += 1
-        folder, log = self._scratch / str(self._played), TrialLog(None)
-        attempt = Attempt(1, log, folder, stage.seed(case, 1))
-        agent = agent if callable(agent) else partial(play_steps, agent)
-        try:
-            trial = await stage.play(agent, player, case, attempt)
-            key = TrialKey(player.arm.name, case.id, 1)
-            return await stage.marker("").mark(player.arm, key, case, trial, log), trial
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
+from benchpack._tools import Workspace
+from benchpack._workspace.workspace import sql_errors
 
 
 @asynccontextmanager
-async def rehearse(
+async def rehearsal_of(
     pack: Pack,
     settings: Settings,
     cases: Sequence[Case] | None = None,
     progress: Progress = no_progress,
-) -> AsyncIterator[Rehearsal]:
-    """`settings` gives data_dir, allow_code and the judge."""
+) -> AsyncIterator[Run]:
+    """A run to give to `rehearse`. `settings` gives data_dir, allow_code and the judge."""
     check_code(pack, settings.allow_code)
-    players = choose_players(pack, ["simulated"], [])
-    plan = RunPlan(pack, pack.cases if cases is None else cases, players, settings, {})
-    with tempfile.TemporaryDirectory(prefix="benchpack-") as scratch:
-        async with open_stage(plan, progress) as stage:
-            yield Rehearsal(stage, Path(scratch))
+    run = Run(pack, pack.cases if cases is None else cases, [_simulated(pack)], settings)
+    async with run.opened():
+        await prepare(run, progress)
+        yield run
+
+
+async def rehearse(
+    run: Run, case: Case, agent: Sequence[Step] | Agent
+) -> tuple[TrialResult, Trial]:
+    """Play and score steps, or a function of brief and gateway. The trial's files are not kept."""
+    player = run.players[0]
+    with _scratch_attempt(player, case) as attempt:
+        agent = agent if callable(agent) else partial(play_steps, agent)
+        trial = await play(run, player, case, agent, attempt)
+        return await score(run, player.arm, case, trial, attempt), trial
+
+
+async def prepare(run: Run, progress: Progress) -> None:
+    """Load the data, then work out the expected values and the files that each pitfall writes."""
+    await run.load_data(progress)
+    pack, cases = run.pack, run.cases
+    if pack.spec.state:
+        await _try_state(run)
+    # Python tools may reach outside the trial, so pitfalls that nobody asked for stay unplayed.
+    confined = not any(tool.code() for tool in pack.tools.values())
+    for done, case in enumerate(cases):
+        progress("expected values", done, len(cases))
+        if not (case.scorers or case.must_not_do or case.scoring or pack.spec.scorers):
+            continue
+        scorers = pack.scorers(case)
+        await run.expected.prepare(case, scorers, run.data)
+        read = sorted({path for each in scorers for path in each.scorer.reads()})
+        if read and case.pitfalls and confined:
+            run.expected.pitfall_files[case.id] = {
+                name: await _files_written(run, case, steps, read)
+                for name, steps in case.pitfalls.items()
+            }
+    progress("expected values", len(cases), len(cases))
+
+
+async def _try_state(run: Run) -> None:
+    """Broken SQL shows here, and not after a model was paid."""
+    workspace = Workspace(run.inputs, run.sql, run.pack.spec.state)
+    try:
+        with sql_errors(shown=False):
+            await workspace.sql.run("SELECT 1")
+    finally:
+        await workspace.close()
+
+
+async def _files_written(
+    run: Run, case: Case, steps: Sequence[Step], paths: list[str]
+) -> dict[str, str]:
+    played = [step.model_dump(mode="json") for step in steps]
+    identity = json.dumps([__version__, run.pack.case_digest(case), played, run.data.hashes])
+    cached = cache_dir() / "pitfalls" / f"{hashlib.sha256(identity.encode()).hexdigest()}.json"
+    with suppress(OSError, ValueError):
+        return dict(json.loads(cached.read_bytes()))
+    files, player = {}, _simulated(run.pack)
+    with _scratch_attempt(player, case) as attempt:
+        trial = await play(run, player, case, partial(play_steps, steps), attempt)
+        for path in paths:
+            with suppress(BenchError):
+                files[path] = read_text(trial.files / path, limits.MB)
+    write_atomic(cached, json.dumps(files))
+    return files
+
+
+def _simulated(pack: Pack) -> Player:
+    return choose_players(pack, ["simulated"], [])[0]
+
+
+@contextmanager
+def _scratch_attempt(player: Player, case: Case) -> Iterator[Attempt]:
+    with tempfile.TemporaryDirectory(prefix="benchpack-") as folder:
+        yield Attempt(TrialKey(player.arm.name, case.id, 1), 1, Path(folder), TrialLog(None))

@@ -1,17 +1,51 @@
-"""Playing the trials that a bundle still lacks, several at a time."""
+"""Playing the trials that a bundle still lacks, several at a time, here or on a cluster."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, aclosing, nullcontext, suppress
+from functools import partial
+from typing import Any
 
-from benchpack._base.errors import BenchError, Incomplete, Problem
+from benchpack._base.errors import BenchError, Incomplete, Problem, bad_input
 from benchpack._base.files import write_atomic
+from benchpack._base.plugins import require_extra
 from benchpack._base.progress import Progress
 from benchpack._bundle import Bundle, TrialKey, layout
-from benchpack._bundle.bundle import rebuild_tables
-from benchpack._gateway.stopping import RunControl
+from benchpack._bundle.bundle import discard_tables, rebuild_tables
+from benchpack._engine.run import Run
+from benchpack._engine.trial import finish_trial
+from benchpack._models.budget import RunControl
+from benchpack._spec.results import Settings
 
 _QUICK_TO_TABULATE = 500  # trials; past this, an interrupted run leaves its tables to the reader
+
+
+def connect_cluster(settings: Settings) -> AbstractAsyncContextManager[Any]:
+    """Gives Dask's client, or None for a run on this machine."""
+    if not settings.dask:
+        return nullcontext()
+    if settings.replay:
+        raise bad_input("--dask", "a replay calls no model and runs here", "Leave --dask out.")
+    require_extra("dask", "distributed", needed_by="--dask")
+    from benchpack._engine.cluster.dispatch import connect
+
+    return connect(settings.dask)
+
+
+async def play_trials(
+    run: Run, cluster: Any, bundle: Bundle, keys: Iterable[TrialKey], total: int, progress: Progress
+) -> None:
+    control = run.models.control
+    progress("trials", 0, total)
+    if cluster is None:
+        run.connect_models()
+        finish = partial(finish_trial, run, bundle.path)
+        await complete_bundle(bundle, keys, total, finish, control, progress)
+        return
+    from benchpack._engine.cluster.dispatch import Dispatch
+
+    async with aclosing(Dispatch(cluster, run, bundle)) as dispatch:
+        await complete_bundle(bundle, keys, total, dispatch.finish, control, progress)
 
 
 async def complete_bundle(
@@ -23,9 +57,8 @@ async def complete_bundle(
     progress: Progress,
 ) -> None:
     """`total` counts the keys. The caller holds the bundle's lock."""
-    # Tables that no longer match trials/ must not outlive a kill.
-    for name in (layout.STOPPED, *(f"{table}.parquet" for table in layout.TABLES)):
-        (bundle.path / name).unlink(missing_ok=True)
+    (bundle.path / layout.STOPPED).unlink(missing_ok=True)
+    discard_tables(bundle.path)
     remaining, done = iter(keys), 0
 
     async def work() -> None:

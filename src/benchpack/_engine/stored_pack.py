@@ -1,4 +1,4 @@
-"""Finding again the pack that a bundle ran."""
+"""Finding again the pack that a bundle ran, and its expected values."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,6 +8,7 @@ from benchpack._base.files import sha256_file
 from benchpack._bundle import Bundle, layout
 from benchpack._packs import Pack, read_pack
 from benchpack._registry import Located, locate
+from benchpack._scorers.expected import Expected, read_expected
 
 
 def pack_in(bundle: Bundle) -> Pack:
@@ -20,6 +21,10 @@ def pack_in(bundle: Bundle) -> Pack:
             raise bad_input(folder / name, "was changed after the run", fix)
     located = Located(folder, identity.digest, identity.files, identity.folder is None)
     return read_pack(located, identity.variant, identity.vars)
+
+
+def expected_in(bundle: Bundle) -> Expected:
+    return read_expected(bundle.path / layout.PACK / layout.EXPECTED)
 
 
 def pack_to_resume(bundle: Bundle) -> Pack:

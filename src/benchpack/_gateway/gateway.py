@@ -2,19 +2,18 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from benchpack._base.clock import Clock
 from benchpack._base.secrets import describe_exception
 from benchpack._base.text import count, well_formed
-from benchpack._gateway.admission import Admission, parse_arguments
-from benchpack._gateway.journal import Journal
-from benchpack._gateway.model_desk import ModelDesk
-from benchpack._gateway.stopping import Clock, TrialStopped
-from benchpack._gateway.tool_desk import ToolDesk
-from benchpack._spec.events import Note, StopReason, ToolResult
+from benchpack._bundle.log import TrialLog
+from benchpack._gateway.model_calls import ModelCalls
+from benchpack._gateway.tool_calls import ToolCalls
+from benchpack._spec.events import Note, StopReason, ToolResult, TrialStopped
 from benchpack._spec.messages import (
     Message,
     ModelError,
@@ -44,15 +43,6 @@ class Brief:
         return [Message("system", self.system), task] if self.system else [task]
 
 
-@dataclass(frozen=True)
-class ModelChoice:
-    """The arm's model and how to address it."""
-
-    name: str | None
-    params: Mapping[str, Any]
-    window: Callable[[], int]
-
-
 class Gateway:
     """Logs every call, keeps the limits and permissions, and injects the case's faults.
 
@@ -64,21 +54,26 @@ class Gateway:
 
     def __init__(
         self,
-        choice: ModelChoice,
-        limits: Limits,
-        models: ModelDesk,
-        tools: ToolDesk,
-        journal: Journal,
+        models: ModelCalls,
+        tools: ToolCalls,
+        log: TrialLog,
         clock: Clock,
+        *,
+        limits: Limits,
+        model: str | None,
+        params: Mapping[str, Any],
+        window: int | None,
     ) -> None:
-        self._choice = choice
+        """`model`, `params` and `window` are the arm's."""
+        self._params = params
+        self._window = window
         self._limits = limits
         self._models = models
         self._tools = tools
-        self._journal = journal
+        self._log = log
         self._clock = clock
         self._own_calls = 0
-        self.model = choice.name
+        self.model = model
         self.tools: Sequence[ToolInfo] = tuple(offer.info for offer in tools.offers.values())
         self.steps = 0
         self.stopped: TrialStopped | None = None
@@ -86,7 +81,7 @@ class Gateway:
     @property
     def window(self) -> int:
         """The most prompt tokens that the model takes."""
-        return self._choice.window()
+        return self._window or self._models.window(self.model)
 
     async def complete(
         self,
@@ -101,7 +96,7 @@ class Gateway:
 
         A `summary` call offers no tools, and raises ModelError if it fails.
         """
-        await self._go_on()
+        await self._raise_if_stopped()
         name = model or self.model
         if name is None:
             raise self.stop("harness_error", "the agent called a model, but no --model was given")
@@ -110,7 +105,7 @@ class Gateway:
         if tools is None:
             tools = self.tools if purpose == "agent" else ()
         # The preset's parameters are for the arm's model, and outrank the agent's.
-        own = self._choice.params if purpose == "agent" or name == self.model else {}
+        own = self._params if purpose == "agent" or name == self.model else {}
         request = Request(tuple(messages), tools, {**(params or {}), **own})
         try:
             with self._guarded():
@@ -118,8 +113,9 @@ class Gateway:
         except ModelError as error:
             if purpose == "summary":
                 raise
-            overflow = error.kind == "overflow"
-            raise self.stop("context_overflow" if overflow else "provider_error", error) from None
+            if error.kind == "overflow":
+                raise self.stop("context_overflow", error) from None
+            raise self.stop("provider_error", error) from None
         self._check_spend()
         if purpose == "agent":
             self._tools.expect(reply.message.tool_calls)
@@ -127,7 +123,7 @@ class Gateway:
 
     async def call_tools(self, calls: Sequence[ToolCall]) -> list[ToolResult]:
         """Run the calls of one model reply, in order. A tool's error is a result."""
-        await self._go_on()
+        await self._raise_if_stopped()
         with self._guarded():
             return await self._tools.call(calls, self.steps)
 
@@ -139,30 +135,28 @@ class Gateway:
 
     async def end_turn(self, text: str) -> str | None:
         """Say something to the user. With no reply, it is the final answer: return it."""
-        await self._go_on()
+        await self._raise_if_stopped()
         with self._guarded():
-            turn = self._tools.user.hear(well_formed(text), "message")
-            self._journal.add(turn)
+            turn = await self._tools.tell_user(well_formed(text), "message")
         return turn.reply
 
     def record_tool(self, call: ToolCall, text: str, *, failed: bool = False) -> ToolResult:
         """Log a call of a tool that belongs to the runner, not to the pack."""
-        admission = Admission(call, parse_arguments(call.arguments)[0])
         with self._guarded():
-            return self._tools.record(admission, self.steps, "error" if failed else "ok", text)
+            return self._tools.record(call, self.steps, "error" if failed else "ok", text)
 
     def record_step(self, messages: Sequence[Message], decision: Message) -> None:
         """Log a step that was decided with no model, and so is labelled simulated."""
         self._count_step()
         request = Request(tuple(messages), self.tools)
-        outcome = {"reply": decision, "usage": Usage(), "cost_usd": 0.0}
+        reply = Reply(decision, Usage(), cost_usd=0.0)
         with self._guarded():
-            self._journal.add_call("agent", request, step=self.steps, model=SIMULATED, **outcome)
+            self._log.append_call("agent", SIMULATED, self.steps, request, reply)
 
     def note(self, kind: str, text: str) -> None:
         """Add a remark to the trial's log."""
         with self._guarded():
-            self._journal.add(Note(kind=kind, text=well_formed(text)))
+            self._log.append(Note(kind=kind, text=well_formed(text)))
 
     def stop(self, reason: StopReason, detail: object) -> TrialStopped:
         """End the trial; raise what this returns. The first reason stands."""
@@ -171,7 +165,7 @@ class Gateway:
             self._clock.end_within(_GRACE_SECONDS)
         return self.stopped
 
-    async def _go_on(self) -> None:
+    async def _raise_if_stopped(self) -> None:
         if self.stopped:
             await asyncio.sleep(0)  # an agent that swallows the stop can still be cancelled
             raise self.stopped

@@ -20,29 +20,33 @@ _CACHE_MARK = {"type": "ephemeral"}
 
 
 class LitellmClient:
-    def __init__(self, name: str, api_base: str | None, timeout: float) -> None:
-        # Retries happen in one place, and that is not here.
-        self._options: dict[str, Any] = {"model": name, "timeout": timeout, "max_retries": 0}
-        if api_base:
-            if "/" not in name or name.split("/")[0] not in litellm.provider_list:
-                self._options["model"] = name = f"openai/{name}"
-            self._options["api_base"] = api_base
-            if name.startswith("openai/") and not os.environ.get("OPENAI_API_KEY"):
-                self._options["api_key"] = "none"  # a local server needs none; the SDK insists
-        self._marks_cache = "claude" in name.lower() and not name.startswith("openai/")
+    def __init__(self, api_base: str | None, timeout: float) -> None:
+        self._api_base = api_base
+        self._timeout = timeout
 
-    async def complete(self, request: Request) -> Reply:
-        body = request_to_wire(request)
-        if self._marks_cache:
+    async def complete(self, model: str, request: Request) -> Reply:
+        body = request_to_wire(request) | self._options(model)
+        if "claude" in model.lower() and not body["model"].startswith("openai/"):
             _mark_cache(body["messages"])
         try:
-            response = await litellm.acompletion(**body | self._options)
+            response = await litellm.acompletion(**body)
             return reply_from_wire(response.model_dump(warnings=False))
         except Exception as error:
             raise _explain(error) from None
 
     async def close(self) -> None:
         await litellm.close_litellm_async_clients()
+
+    def _options(self, model: str) -> dict[str, Any]:
+        # Retries happen in one place, and that is not here.
+        options: dict[str, Any] = {"model": model, "timeout": self._timeout, "max_retries": 0}
+        if self._api_base:
+            options["api_base"] = self._api_base
+            if "/" not in model or model.split("/")[0] not in litellm.provider_list:
+                options["model"] = f"openai/{model}"
+            if options["model"].startswith("openai/") and not os.environ.get("OPENAI_API_KEY"):
+                options["api_key"] = "none"  # a local server needs none; the SDK insists
+        return options
 
 
 def _mark_cache(messages: list[dict[str, Any]]) -> None:

@@ -21,6 +21,7 @@ _FIELDS = {
 }
 _TIER = re.compile(r"input_cost_per_token(_above_(\d+)k_tokens)")
 PRICE_FORM = "MODEL=INPUT,OUTPUT[,CACHED[,CACHE_WRITE]]"
+DEFAULT_WINDOW = 128_000  # assumed for a model that is not listed
 
 
 @cache

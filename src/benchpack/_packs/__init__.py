@@ -2,6 +2,6 @@
 
 from benchpack._packs.loading import load, read_pack, read_variants
 from benchpack._packs.pack import Pack
-from benchpack._packs.scoring_plan import CaseScorer
+from benchpack._scorers.base import CaseScorer
 
 __all__ = ["CaseScorer", "Pack", "load", "read_pack", "read_variants"]

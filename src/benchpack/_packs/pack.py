@@ -8,9 +8,10 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from benchpack._packs.scoring_plan import CaseScorer, plan_scoring
+from benchpack._packs.scoring_plan import plan_scoring
 from benchpack._registry import Located
 from benchpack._scorers import Scorer, build_scorer, preset_files
+from benchpack._scorers.base import CaseScorer
 from benchpack._spec.base import KeyPath
 from benchpack._spec.case import Case, ScorerEntry
 from benchpack._spec.pack import DataItem, PackFile

@@ -2,24 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from benchpack._base.text import fold
-from benchpack._scorers import Scorer
+from benchpack._scorers.base import CaseScorer, Scorer
 from benchpack._spec.base import KeyPath
 from benchpack._spec.case import Case, ScorerEntry
 from benchpack._spec.pack import PackFile
-
-
-@dataclass(frozen=True)
-class CaseScorer:
-    name: str
-    entry: ScorerEntry
-    scorer: Scorer
-    weight: float = 1
-    required: bool = False  # failing it fails the trial, whatever the weights
-    rule: bool = False  # from must_not_do
-
 
 # Builds the scorer of an entry; the path is where the case writes it, if it does.
 Build = Callable[[ScorerEntry, KeyPath | None], Scorer | None]

@@ -6,11 +6,10 @@ from typing import Any
 
 from benchpack._base.errors import bad_input
 from benchpack._base.text import decode
-from benchpack._spec.base import FORMAT
 from benchpack._spec.document import Document, parse_json
-from benchpack._spec.registry import RegistryEntry, RegistryIndex
+from benchpack._spec.registry import REGISTRY_FORMAT, RegistryEntry, RegistryIndex
 
-EMPTY_INDEX = b'{"format": %d, "packs": {}}\n' % FORMAT
+EMPTY_INDEX = b'{"format": %d, "packs": {}}\n' % REGISTRY_FORMAT
 
 
 def version_order(version: str) -> tuple[Any, ...]:

@@ -9,7 +9,7 @@ from typing import ClassVar, Protocol
 from pydantic import JsonValue
 
 from benchpack._spec.base import Flaw, Strict
-from benchpack._spec.case import Case
+from benchpack._spec.case import Case, ScorerEntry
 from benchpack._spec.messages import Reply, Request
 from benchpack._spec.results import Score
 from benchpack._spec.scope import Scope
@@ -85,3 +85,15 @@ class Scorer(Strict):
     def versions(self, kind: str) -> dict[str, int]:
         """The versions to record for it."""
         return {kind: self.version}
+
+
+@dataclass(frozen=True)
+class CaseScorer:
+    """A scorer as one case uses it."""
+
+    name: str
+    entry: ScorerEntry
+    scorer: Scorer
+    weight: float = 1
+    required: bool = False  # failing it fails the trial, whatever the weights
+    rule: bool = False  # from must_not_do

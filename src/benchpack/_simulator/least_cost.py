@@ -6,11 +6,9 @@ from dataclasses import dataclass
 
 from benchpack._base.threads import wait_for
 from benchpack._context.policy import KeepAll
-from benchpack._engine.arms import Player
-from benchpack._engine.planning import RunPlan
-from benchpack._engine.providers import DEFAULT_WINDOW
-from benchpack._engine.rehearsal import rehearse
-from benchpack._models.prices import window_of
+from benchpack._engine.rehearsal import rehearsal_of, rehearse
+from benchpack._engine.run import Player, Run
+from benchpack._models.prices import DEFAULT_WINDOW, window_of
 from benchpack._simulator.bill import CHEAPEST
 from benchpack._simulator.matrix import simulate
 from benchpack._simulator.profiles import Profile
@@ -38,7 +36,7 @@ class LeastCost:
     lower_bound: bool = True
 
 
-def least_cost(plan: RunPlan) -> LeastCost:
+def least_cost(plan: Run) -> LeastCost:
     if all(player.arm.model is None for player in plan.players):
         arms = [ArmEstimate(player.arm.name, 0, 0, 0, 0.0) for player in plan.players]
         return LeastCost(0.0, arms, ["No arm is given a model." + _judge_remark(plan)])
@@ -60,7 +58,7 @@ def least_cost(plan: RunPlan) -> LeastCost:
     return LeastCost(None if None in costs else round(sum(filter(None, costs)), 8), arms, notes)
 
 
-def _judge_remark(plan: RunPlan) -> str:
+def _judge_remark(plan: Run) -> str:
     return " The judge's calls are not counted." if plan.settings.judge_model else ""
 
 
@@ -78,16 +76,18 @@ def _as_written(case: Case) -> Sequence[Round]:
     return rounds or [Round(Message("assistant"))]
 
 
-async def _rehearsed(plan: RunPlan, cases: Sequence[Case]) -> dict[str, Sequence[Round]]:
+async def _rehearsed(plan: Run, cases: Sequence[Case]) -> dict[str, Sequence[Round]]:
     settings = plan.settings.model_copy(update={"judge_model": None})
-    async with rehearse(plan.pack, settings, cases) as rehearsal:
+    async with rehearsal_of(plan.pack, settings, cases) as rehearsal:
         return {
-            case.id: recorded(case.id, (await rehearsal.play(case, case.solution or ()))[1]).rounds
+            case.id: recorded(
+                case.id, (await rehearse(rehearsal, case, case.solution or ()))[1]
+            ).rounds
             for case in cases
         }
 
 
-def _estimate(plan: RunPlan, player: Player, played: dict[str, Sequence[Round]]) -> ArmEstimate:
+def _estimate(plan: Run, player: Player, played: dict[str, Sequence[Round]]) -> ArmEstimate:
     name, model, repeats = player.arm.name, player.arm.model, plan.settings.repeats
     if model is None:
         return ArmEstimate(name, 0, 0, 0, 0.0)
@@ -95,7 +95,7 @@ def _estimate(plan: RunPlan, player: Player, played: dict[str, Sequence[Round]])
     trials = (
         Recorded(
             case.id,
-            player.brief(case).system,
+            plan.brief(player, case).system,
             case.task,
             [offer.info for offer in player.offers_for(case).values()],
             played[case.id],

@@ -7,8 +7,7 @@ from benchpack._base.errors import BenchError, bad_input
 from benchpack._base.progress import log
 from benchpack._base.text import count
 from benchpack._bundle import Bundle
-from benchpack._engine.providers import DEFAULT_WINDOW
-from benchpack._models.prices import window_of
+from benchpack._models.prices import DEFAULT_WINDOW, window_of
 from benchpack._runners import runner_from
 from benchpack._simulator import assumptions
 from benchpack._simulator.bill import Rules

@@ -8,7 +8,6 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 from benchpack._base.files import stays_inside
 from benchpack._base.patterns import refusal
 
-FORMAT = 1
 KeyPath = tuple[str | int, ...]
 
 
@@ -42,6 +41,19 @@ class Flaw:
 
 def as_list(value: Any) -> Any:
     return [value] if isinstance(value, str | int | float) else value
+
+
+def readable_up_to(newest: int) -> BeforeValidator:
+    """For a format's number. Packs, registries and bundles each count their own."""
+
+    def check(number: Any) -> Any:
+        if isinstance(number, int) and number > newest:
+            raise ValueError(
+                f"format {number} is newer than this benchpack reads\nUpgrade benchpack."
+            )
+        return int(number) if isinstance(number, int) or number == str(newest) else number
+
+    return BeforeValidator(check)
 
 
 def _not_blank(text: str) -> str:

@@ -6,7 +6,7 @@ from pydantic import Field, JsonValue
 
 from benchpack._spec.base import Stored
 from benchpack._spec.case import FaultKind
-from benchpack._spec.messages import Message, Purpose, ToolInfo, Usage
+from benchpack._spec.messages import ErrorKind, Message, Purpose, ToolInfo, Usage
 
 ToolStatus = Literal["ok", "error", "fault", "blocked"]
 # The agent's doing, then not the agent's.
@@ -26,6 +26,14 @@ StopReason = Literal[
 ERROR_STOPS: frozenset[StopReason] = frozenset(
     {"provider_error", "budget", "diverged", "harness_error"}
 )
+
+
+class TrialStopped(Exception):
+    """The trial is over. An agent lets this pass; every later call raises it again."""
+
+    def __init__(self, reason: StopReason, detail: str) -> None:
+        super().__init__(detail)
+        self.reason: StopReason = reason
 
 
 class Start(Stored):
@@ -55,6 +63,7 @@ class ModelCall(Stored):
     reply: Message | None = None
     finish_reason: str | None = None
     error: str | None = None
+    error_kind: ErrorKind | None = None
     usage: Usage | None = Field(None, description="Absent when unknown.")
     cost_usd: float | None = None
     seconds: float = 0

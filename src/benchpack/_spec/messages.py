@@ -2,10 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 Role = Literal["system", "user", "assistant", "tool"]
 Purpose = Literal["agent", "summary", "judge"]
+AGENT_PURPOSES = ("agent", "summary")
+ErrorKind = Literal[
+    "rate_limit", "server", "unreachable", "frozen", "setup", "overflow", "rejected"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,30 +55,21 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """A model's answer, in the same shape from the client to the agent."""
+
     message: Message
     usage: Usage | None  # None when the provider did not say
     finish_reason: str | None = None
+    cost_usd: float | None = None  # None when unknown
+    seconds: float = 0
+    retries: int = 0
 
 
 class ModelError(Exception):
     """A call that failed. Its text holds no key."""
 
-    def __init__(
-        self,
-        kind: Literal[
-            "rate_limit", "server", "unreachable", "frozen", "setup", "overflow", "rejected"
-        ],
-        text: str,
-        retry_after: float | None = None,
-    ) -> None:
+    def __init__(self, kind: ErrorKind, text: str, retry_after: float | None = None) -> None:
         super().__init__(text)
         self.kind = kind
         self.retry_after = retry_after
         self.retries = 0  # tries before this one
-
-
-class Model(Protocol):
-    async def complete(self, request: Request) -> Reply:
-        """One try, with no retry; raises ModelError."""
-
-    async def close(self) -> None: ...

@@ -1,12 +1,12 @@
 """pack.yaml."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from benchpack._base.files import reserved_on_windows
-from benchpack._spec.base import FORMAT, RelativePath, Strict, Text, Texts
+from benchpack._spec.base import RelativePath, Strict, Text, Texts, readable_up_to
 from benchpack._spec.case import Case, ScorerEntry
 
 PACK_FILE = "pack.yaml"
@@ -35,15 +35,8 @@ def _sha256(digits: str) -> str:
     return digits.lower()
 
 
-def _readable_format(number: Any) -> Any:
-    if isinstance(number, int) and number > FORMAT:
-        raise ValueError(f"format {number} is newer than this benchpack reads\nUpgrade benchpack.")
-    return int(number) if isinstance(number, int) or number == str(FORMAT) else number
-
-
 PackName = Annotated[str, AfterValidator(_pack_name)]
 Version = Annotated[str, AfterValidator(_version)]
-FormatVersion = Annotated[Literal[1], BeforeValidator(_readable_format)]
 Variables = Annotated[dict[str, str], Field(json_schema_extra={"additionalProperties": True})]
 
 
@@ -97,7 +90,7 @@ class ToolEntry(Strict):
 class PackFile(Strict):
     """A benchmark: data, tools, rules and cases."""
 
-    spec: FormatVersion = Field(1, description="The format's version.")
+    spec: Annotated[Literal[1], readable_up_to(1)] = Field(1, description="The format's version.")
     name: PackName
     version: Version = Field(description="SemVer, such as 1.0.0.")
     description: str = ""

@@ -1,10 +1,13 @@
 """registry.json."""
 
+from typing import Annotated, Literal
+
 from pydantic import ConfigDict, Field
 
-from benchpack._spec.base import Stored
-from benchpack._spec.pack import FormatVersion, PackName, Version
+from benchpack._spec.base import Stored, readable_up_to
+from benchpack._spec.pack import PackName, Version
 
+REGISTRY_FORMAT = 1
 INDEX_FILE = "registry.json"
 
 
@@ -29,5 +32,7 @@ class RegistryEntry(Stored):
 class RegistryIndex(Stored):
     """The packs of a registry, by name and then by version."""
 
-    format: FormatVersion = Field(description="The format's version.")
+    format: Annotated[Literal[1], readable_up_to(REGISTRY_FORMAT)] = Field(
+        description="The format's version."
+    )
     packs: dict[PackName, dict[Version, RegistryEntry]]

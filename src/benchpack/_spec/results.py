@@ -1,16 +1,16 @@
 """A trial's result.json and a bundle's run.json."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Final, Literal
 
 from pydantic import Field, JsonValue
 
-from benchpack._spec.base import Stored
+from benchpack._spec.base import Stored, readable_up_to
 from benchpack._spec.case import Step
 from benchpack._spec.events import StopReason
 from benchpack._spec.messages import Usage
-from benchpack._spec.pack import FormatVersion
 
+BUNDLE_FORMAT: Final = 2
 Verdict = Literal["pass", "fail", "error", "skipped"]
 Outcome = Literal["pass", "fail", "error"]
 
@@ -149,7 +149,7 @@ class Settings(Stored):
 class RunManifest(Stored):
     """run.json: all that was decided before the first trial."""
 
-    format: FormatVersion = 1
+    format: Annotated[Literal[1, 2], readable_up_to(BUNDLE_FORMAT)] = BUNDLE_FORMAT
     run_id: str
     created: str
     pack: PackIdentity

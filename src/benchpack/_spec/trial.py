@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from benchpack._spec.events import End, Event, ModelCall, Start, ToolResult, Turn
-from benchpack._spec.messages import Message, ToolInfo, Usage
+from benchpack._spec.messages import AGENT_PURPOSES, Message, ToolInfo, Usage
 
 
 def messages_in(event: Event) -> list[Message]:
@@ -72,7 +72,11 @@ class Trial:
     @cached_property
     def model_calls(self) -> list[ModelCall]:
         """The agent's calls and its summaries; not the judge's."""
-        return [e for e in self.events if isinstance(e, ModelCall) and e.purpose != "judge"]
+        return [
+            event
+            for event in self.events
+            if isinstance(event, ModelCall) and event.purpose in AGENT_PURPOSES
+        ]
 
     @property
     def steps(self) -> int:

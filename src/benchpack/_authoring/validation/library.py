@@ -10,7 +10,8 @@ from typing import Any
 
 from benchpack._base import limits
 from benchpack._base.text import decode
-from benchpack._engine.rehearsal import Rehearsal
+from benchpack._engine.rehearsal import rehearse
+from benchpack._engine.run import Run
 from benchpack._gateway import Brief, Gateway, TrialStopped
 from benchpack._packs import Pack
 from benchpack._spec.case import Case
@@ -45,12 +46,12 @@ def free_tools(pack: Pack, case: Case) -> dict[str, Tool]:
 class Library:
     """Reads through a case's real tools, in a trial of its own that has no faults."""
 
-    def __init__(self, rehearsal: Rehearsal) -> None:
+    def __init__(self, rehearsal: Run) -> None:
         self._rehearsal = rehearsal
         self._by_tools: dict[tuple[str, ...], list[Reading]] = {}
 
     async def readings(self, case: Case) -> list[Reading]:
-        tools = free_tools(self._rehearsal.stage.plan.pack, case)
+        tools = free_tools(self._rehearsal.pack, case)
         if (key := tuple(tools)) not in self._by_tools:
             self._by_tools[key] = await self._read(case, tools, None)
         # A corpus too big to paste whole still gives up its best hits for the task.
@@ -63,12 +64,12 @@ class Library:
         found: list[Reading] = []
 
         async def agent(brief: Brief, gateway: Gateway) -> str:
-            reader = _Reader(gateway, tools, self._rehearsal.stage.inputs.files, found)
+            reader = _Reader(gateway, tools, self._rehearsal.inputs.files, found)
             with suppress(_Full, TrialStopped):
                 await (reader.search(query) if query else reader.read_all())
             return ""
 
-        await self._rehearsal.play(case.model_copy(update={"faults": ()}), agent)
+        await rehearse(self._rehearsal, case.model_copy(update={"faults": ()}), agent)
         return found
 
 

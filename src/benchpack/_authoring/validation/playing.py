@@ -12,7 +12,8 @@ from benchpack._authoring.validation.proofs import JUDGE_FIX, CaseProofs
 from benchpack._authoring.validation.warnings import readable_answer
 from benchpack._base.errors import BenchError, ExitCode
 from benchpack._base.progress import Progress
-from benchpack._engine.rehearsal import Rehearsal, rehearse
+from benchpack._engine.rehearsal import rehearsal_of
+from benchpack._engine.run import Run
 from benchpack._engine.scheduler import all_or_first_error
 from benchpack._packs import CaseScorer, Pack
 from benchpack._spec.case import Case
@@ -36,7 +37,7 @@ async def play_pack(pack: Pack, settings: Settings, progress: Progress) -> Playe
     await fetch_remote_data(pack, Path(settings.data_dir) if settings.data_dir else None, progress)
     played = Played()
     try:
-        async with rehearse(pack, settings, progress=progress) as rehearsal:
+        async with rehearsal_of(pack, settings, progress=progress) as rehearsal:
             await _play_cases(rehearsal, played, progress)
     except BenchError as error:
         if error.exit_code != ExitCode.BAD_INPUT:
@@ -45,8 +46,8 @@ async def play_pack(pack: Pack, settings: Settings, progress: Progress) -> Playe
     return played
 
 
-async def _play_cases(rehearsal: Rehearsal, played: Played, progress: Progress) -> None:
-    plan, library = rehearsal.stage.plan, Library(rehearsal)
+async def _play_cases(rehearsal: Run, played: Played, progress: Progress) -> None:
+    plan, library = rehearsal, Library(rehearsal)
     remaining, done = iter(plan.cases), 0
 
     async def work() -> None:
@@ -62,8 +63,8 @@ async def _play_cases(rehearsal: Rehearsal, played: Played, progress: Progress) 
     await all_or_first_error([work() for _ in range(workers)])
 
 
-async def _play_case(rehearsal: Rehearsal, library: Library, case: Case, played: Played) -> None:
-    pack = rehearsal.stage.plan.pack
+async def _play_case(rehearsal: Run, library: Library, case: Case, played: Played) -> None:
+    pack = rehearsal.pack
     scorers = pack.scorers(case)
     if empty := _nothing_to_check(case, scorers):
         played.problems.append(empty)

@@ -8,8 +8,9 @@ from benchpack._authoring.validation.findings import Finding
 from benchpack._authoring.validation.library import Reading
 from benchpack._base.errors import Incomplete
 from benchpack._base.text import one_line
-from benchpack._engine.attempt import Agent
-from benchpack._engine.rehearsal import Rehearsal
+from benchpack._engine.rehearsal import rehearse
+from benchpack._engine.run import Run
+from benchpack._engine.trial import Agent
 from benchpack._gateway import Brief, Gateway
 from benchpack._packs import CaseScorer
 from benchpack._scorers.reading import TextScorer
@@ -44,7 +45,7 @@ def _saying(text: str, calls: Sequence[Reading] = ()) -> Agent:
 
 @dataclass
 class CaseProofs:
-    rehearsal: Rehearsal
+    rehearsal: Run
     case: Case
     scorers: Sequence[CaseScorer]
     held: list[Proof] = field(default_factory=list)
@@ -56,7 +57,7 @@ class CaseProofs:
     @cached_property
     def lacks_judge(self) -> bool:
         judged = any("judge" in each.scorer.versions(each.entry.use) for each in self.scorers)
-        return judged and not self.rehearsal.stage.plan.settings.judge_model
+        return judged and not self.rehearsal.settings.judge_model
 
     async def prove(self, readings: Sequence[Reading]) -> None:
         case, waived = self.case, self.case.waive or {}
@@ -95,7 +96,7 @@ class CaseProofs:
 
     async def _paste(self, readings: Sequence[Reading]) -> TrialResult:
         """First with no calls in the trial, so that no budget, rule or fault is what fails it."""
-        system = self.rehearsal.stage.plan.pack.spec.system
+        system = self.rehearsal.pack.spec.system
         texts = dict.fromkeys([system, *(each.text for each in reversed(readings))])
         pasted = "\n\n".join(filter(None, texts))
         result, _ = await self._play(_saying(pasted))
@@ -111,8 +112,8 @@ class CaseProofs:
         return (await self._play(_saying(pasted, calls)))[0]
 
     async def _play(self, agent: Sequence[Step] | Agent) -> tuple[TrialResult, Trial]:
-        played = await self.rehearsal.play(self.case, agent)
-        if problem := self.rehearsal.stage.providers.control.problem:
+        played = await rehearse(self.rehearsal, self.case, agent)
+        if problem := self.rehearsal.models.control.problem:
             raise Incomplete(problem)  # the judge is gone, which says nothing about the pack
         return played
 

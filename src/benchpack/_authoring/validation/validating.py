@@ -11,9 +11,8 @@ from benchpack._authoring.validation.warnings import about_pack
 from benchpack._base.errors import BenchError, bad_input, did_you_mean
 from benchpack._base.progress import Progress, no_progress
 from benchpack._base.threads import wait_for
-from benchpack._engine.options import refuse_unknown, repeatable
-from benchpack._engine.planning import check_code
-from benchpack._engine.settings import make_settings
+from benchpack._engine.options import make_settings, refuse_unknown, repeatable
+from benchpack._engine.plan import check_code
 from benchpack._packs import Pack, read_pack, read_variants
 from benchpack._packs.case_files import read_cases
 from benchpack._registry import Located, locate

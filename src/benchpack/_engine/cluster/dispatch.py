@@ -1,15 +1,19 @@
-"""Handing trials to workers, and writing what comes back into the bundle."""
+"""Reaching a cluster, handing it trials, and writing what comes back into the bundle."""
 
 import asyncio
 import concurrent.futures
+import logging
 import os
-from contextlib import suppress
+import signal
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchpack._base import limits
-from benchpack._base.errors import BenchError, Incomplete, Problem
+from benchpack._base.errors import BenchError, Incomplete, Problem, bad_input
 from benchpack._base.files import sha256_file
 from benchpack._base.progress import log
 from benchpack._base.secrets import describe_exception
@@ -17,30 +21,80 @@ from benchpack._base.version import __version__
 from benchpack._bundle import Bundle, TrialKey
 from benchpack._bundle.layout import EVENTS
 from benchpack._bundle.log import paid_in
-from benchpack._engine.cluster import parcels, worker
-from benchpack._engine.cluster.parcels import Kit, Lost, NeedsKit, Played
-from benchpack._engine.stage import Stage
+from benchpack._engine.cluster import worker
+from benchpack._engine.cluster.worker import Kit, Lost, NeedsKit, Played, dask
+from benchpack._engine.run import Run
 
+_CONNECT_SECONDS = 10
 _CHUNK_BYTES = 16 * limits.MB
 _MOST_TRIES = 10
 _EMPTY_SECONDS = 50  # how long a cluster may have no worker
 _WATCH_SECONDS = 5
 
 
+@asynccontextmanager
+async def connect(address: str) -> AsyncIterator[Any]:
+    async with AsyncExitStack() as stack:
+        target = address
+        if address == "local":
+            with _children_deaf_to_ctrl_c():
+                target = await stack.enter_async_context(_local())
+        client = dask.Client(
+            target, asynchronous=True, set_as_default=False, timeout=_CONNECT_SECONDS
+        )
+        stack.push_async_callback(client.close)
+        try:
+            await client
+        except (OSError, ValueError) as error:
+            cause = f"no scheduler answers at {address}: {describe_exception(error)}"
+            fix = 'Give its address, such as tcp://127.0.0.1:8786, or "local".'
+            raise bad_input("--dask", cause, fix) from None
+        yield client
+
+
+@contextmanager
+def _children_deaf_to_ctrl_c() -> Iterator[None]:
+    """A terminal signals the workers too, and each would print a traceback. The run stops them."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # starting it unblocks the signal
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _local() -> Any:
+    return dask.LocalCluster(
+        host="127.0.0.1",
+        threads_per_worker=1,
+        memory_limit=None,
+        dashboard_address="127.0.0.1:0",
+        worker_dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        silence_logs=logging.CRITICAL,
+        asynchronous=True,
+    )
+
+
 class Dispatch:
-    def __init__(self, client: Any, stage: Stage, bundle: Bundle) -> None:
+    def __init__(self, client: Any, run: Run, bundle: Bundle) -> None:
         self._client = client
         self._bundle = bundle.path
-        self._control = stage.providers.control
-        pack, manifest = stage.plan.pack, bundle.manifest
-        inputs = {path: sha256_file(file) for path, file in stage.data.files.items()}
+        self._control = run.models.control
+        pack, manifest = run.pack, bundle.manifest
+        inputs = {path: sha256_file(file) for path, file in run.data.files.items()}
         self._blobs = {sha256: pack.folder / name for name, sha256 in pack.located.files.items()}
-        self._blobs |= {sha256: stage.data.files[path] for path, sha256 in inputs.items()}
+        self._blobs |= {sha256: run.data.files[path] for path, sha256 in inputs.items()}
         self._kit = Kit(
             f"benchpack-{os.urandom(8).hex()}",
             __version__,
             manifest.model_copy(update={"cases": []}).model_dump_json(),
-            stage.expected.model_dump_json(),
+            run.expected.model_dump_json(),
             inputs,
         )
         self._equipping: dict[str, asyncio.Task[None]] = {}
@@ -62,14 +116,14 @@ class Dispatch:
             elif isinstance(outcome, Played):
                 self._hear_log(key, 0, outcome.folder[EVENTS])
                 del self._logged[key]
-                parcels.unpack_folder(outcome.folder, folder)
+                worker.unpack_folder(outcome.folder, folder)
                 if outcome.halted:
                     self._control.halt(*outcome.halted)
                     self._pass_on_halt()
                 return
         raise self._stopped(f'workers died {_MOST_TRIES} times on case "{key.case_id}"')
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         for task in (self._watch, *self._equipping.values()):
             task.cancel()
         with suppress(Exception):  # a session that cannot be reached ends by itself
@@ -79,7 +133,7 @@ class Dispatch:
     async def _submit(self, key: TrialKey, folder: Path) -> Played | NeedsKit | Lost:
         so_far = {
             name: content[: content.rfind(b"\n") + 1]  # without a line torn by a kill
-            for name, content in parcels.pack_folder(folder).items()
+            for name, content in worker.pack_folder(folder).items()
             if "/" not in name
         }
         self._logged[key] = len(so_far.get(EVENTS, b""))
@@ -96,8 +150,8 @@ class Dispatch:
             finally:
                 result.cancel()
                 future.release()
-            await worker.dask.Event(ticket, self._client).clear()
-        except worker.dask.KilledWorker:
+            await dask.Event(ticket, self._client).clear()
+        except dask.KilledWorker:
             return Lost()
         except BenchError:
             raise

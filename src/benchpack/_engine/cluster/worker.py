@@ -1,4 +1,4 @@
-"""The functions that run on a Dask worker."""
+"""The functions that run on a Dask worker, and what travels between it and the run."""
 
 import asyncio
 import logging
@@ -8,31 +8,72 @@ import threading
 from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import distributed
 
 from benchpack._base.errors import Problem, bad_input
-from benchpack._base.files import cache_dir, link_files, sha256_file
-from benchpack._base.progress import log, no_progress
+from benchpack._base.files import cache_dir, link_files, sha256_file, stays_inside, write_atomic
+from benchpack._base.progress import log
 from benchpack._base.version import __version__
 from benchpack._bundle import TrialKey
-from benchpack._engine.arms import restore_player
-from benchpack._engine.cluster import parcels
-from benchpack._engine.cluster.parcels import Folder, Kit, Lost, NeedsKit, Played
-from benchpack._engine.expected import Expected
-from benchpack._engine.planning import RunPlan
-from benchpack._engine.stage import open_stage
-from benchpack._engine.trials import TrialRunner
+from benchpack._bundle.layout import RESULT
+from benchpack._engine.plan import restore_player
+from benchpack._engine.run import Run
+from benchpack._engine.trial import finish_trial
 from benchpack._packs import read_pack
 from benchpack._registry import Located
+from benchpack._scorers.expected import Expected
 from benchpack._spec.events import StopReason
 from benchpack._spec.results import RunManifest
 
 _IDLE_SECONDS = 120  # then a session ends by itself, in case its run was killed
 _sessions: dict[str, "_Session"] = {}
 dask: Any = distributed  # much of it is untyped
+Folder = dict[str, bytes]  # a trial's files, by relative path
+
+
+@dataclass(frozen=True)
+class Kit:
+    """All that a worker needs for a run. Files are named by hash, and sent only if lacking."""
+
+    session: str
+    version: str
+    manifest: str  # JSON
+    expected: str  # JSON
+    inputs: dict[str, str]  # the path that the agent sees: its hash
+
+
+@dataclass(frozen=True)
+class Played:
+    folder: Folder
+    halted: tuple[StopReason, Problem] | None
+
+
+@dataclass(frozen=True)
+class NeedsKit:
+    worker: str
+
+
+@dataclass(frozen=True)
+class Lost:
+    """Dask ran the task again because its worker died. Nothing was spent this time."""
+
+
+def pack_folder(folder: Path) -> Folder:
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def unpack_folder(files: Folder, folder: Path) -> None:
+    """result.json comes last, since it commits the trial."""
+    for earlier in ("files", "state"):
+        shutil.rmtree(folder / earlier, ignore_errors=True)
+    for name in sorted(filter(stays_inside, files), key=lambda name: name == RESULT):
+        write_atomic(folder / name, files[name])
 
 
 def _blob(sha256: str) -> Path:
@@ -113,11 +154,11 @@ class _Session(logging.Handler):
         folder = key.folder(self._scratch)
         self._busy += 1
         try:
-            parcels.unpack_folder(so_far, folder)
-            await self._runner.finish(key)
+            unpack_folder(so_far, folder)
+            await finish_trial(self._run, self._scratch, key, partial(self._send_log, key))
             problem = self.control.problem
             halted = (self.control.reason, problem) if problem else None
-            return Played(parcels.pack_folder(folder), halted)
+            return Played(pack_folder(folder), halted)
         finally:
             self._busy -= 1
             self._played += 1
@@ -145,20 +186,23 @@ class _Session(logging.Handler):
         located = Located(folder, identity.digest, identity.files, identity.folder is None)
         pack = read_pack(located, identity.variant, identity.vars)
         players = [restore_player(pack, arm) for arm in manifest.arms]
-        plan = RunPlan(pack, pack.cases, players, manifest.settings, manifest.prices)
         expected = Expected.model_validate_json(kit.expected)
         inputs = {path: _blob(sha256) for path, sha256 in kit.inputs.items()}
-        async with open_stage(plan, no_progress, expected, inputs) as stage:
-            self.control = stage.providers.control
-            self._runner = TrialRunner(stage, manifest.run_id, self._scratch, self._send_log)
+        self._run = run = Run(
+            pack, pack.cases, players, manifest.settings, manifest.prices, expected, manifest.run_id
+        )
+        async with run.opened():
+            await run.load_data(at_hand=inputs)
+            run.connect_models()
+            self.control = run.models.control
             _sessions[kit.session] = self
             self.ready.set_result(None)
             await self._until_closed_or_idle()
             _sessions.pop(kit.session, None)
-            for task in (trials := asyncio.all_tasks() - {asyncio.current_task()}):
-                if task:
-                    task.cancel()
-            await asyncio.gather(*filter(None, trials), return_exceptions=True)
+            trials = [task for task in asyncio.all_tasks() if task is not asyncio.current_task()]
+            for task in trials:
+                task.cancel()
+            await asyncio.gather(*trials, return_exceptions=True)
 
     async def _until_closed_or_idle(self) -> None:
         played = -1

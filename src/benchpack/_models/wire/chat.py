@@ -113,8 +113,9 @@ def reply_from_wire(body: Mapping[str, Any]) -> Reply:
     message = message_from_wire({**choice["message"], "role": "assistant", "tool_call_id": None})
     reason = choice.get("finish_reason")
     native = (choice.get("provider_specific_fields") or {}).get("native_finish_reason")
-    for broken in (each for each in (reason, native) if each in _BROKEN_OFF):
-        raise ModelError("server", f'the reply broke off with the finish reason "{broken}"')
+    for each in (reason, native):
+        if each in _BROKEN_OFF:
+            raise ModelError("server", f'the reply broke off with the finish reason "{each}"')
     usage = _usage(body.get("usage") or {})
     return Reply(message, usage, well_formed(str(reason)) if reason else None)
 

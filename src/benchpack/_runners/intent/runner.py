@@ -8,8 +8,7 @@ from pydantic import Field
 from benchpack._base.errors import bad_input
 from benchpack._base.secrets import describe_exception
 from benchpack._base.text import read_text
-from benchpack._gateway import Brief, Gateway, parse_arguments
-from benchpack._gateway.tool_desk import ASK_USER
+from benchpack._gateway import ASK_USER, Brief, Gateway, parse_arguments
 from benchpack._runners.base import Runner
 from benchpack._runners.intent.intents import NOTES, Intent, UnreadableIntents, as_text
 from benchpack._runners.intent.prompt import Action, Compression, Prompter

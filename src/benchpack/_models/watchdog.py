@@ -2,30 +2,35 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
 
-from benchpack._spec.messages import Model, ModelError, Reply, Request
+import aiohttp
+
+from benchpack._models.retries import Client
+from benchpack._models.thin_client import proxy_for
+from benchpack._spec.messages import ModelError, Reply, Request
 
 SILENT_SECONDS = 25
 PROBE_SECONDS = 20
 
 
-class Watched:
-    def __init__(self, model: Model, probe: Callable[[float], Awaitable[bool]]) -> None:
-        self._model = model
-        self._probe = probe
+class Watchdog:
+    """A client whose calls end when its server freezes."""
+
+    def __init__(self, client: Client, api_base: str) -> None:
+        self._client = client
+        self._api_base = api_base
         self._calls: set[asyncio.Timeout] = set()
         self._heard = time.monotonic()
         self._watch: asyncio.Task[None] | None = None
 
-    async def complete(self, request: Request) -> Reply:
+    async def complete(self, model: str, request: Request) -> Reply:
         self._watch = self._watch or asyncio.create_task(self._end_calls_when_frozen())
         if not self._calls:
             self._heard = time.monotonic()
         try:
             async with asyncio.timeout(None) as call:
                 self._calls.add(call)
-                reply = await self._model.complete(request)
+                reply = await self._client.complete(model, request)
         except TimeoutError:
             raise ModelError("frozen", "its server does not answer any request") from None
         finally:
@@ -36,7 +41,7 @@ class Watched:
     async def close(self) -> None:
         if self._watch:
             self._watch.cancel()
-        await self._model.close()
+        await self._client.close()
 
     async def _end_calls_when_frozen(self) -> None:
         while True:
@@ -44,7 +49,20 @@ class Watched:
             heard = self._heard
             if not self._calls or time.monotonic() - heard < SILENT_SECONDS:
                 continue
-            if not await self._probe(PROBE_SECONDS) and heard == self._heard:
+            if not await self._shows_life() and heard == self._heard:
                 for call in self._calls:
                     call.reschedule(0)
             self._heard = time.monotonic()
+
+    async def _shows_life(self) -> bool:
+        """False only if a plain GET meets silence. A refusal is a sign of life too."""
+        proxy = proxy_for(self._api_base)
+        try:
+            async with (
+                asyncio.timeout(PROBE_SECONDS),
+                aiohttp.ClientSession(proxy=proxy) as session,
+            ):
+                (await session.get(self._api_base, allow_redirects=False)).close()
+        except (TimeoutError, aiohttp.ClientError) as error:
+            return not isinstance(error, TimeoutError)
+        return True

@@ -4,14 +4,16 @@ import asyncio
 import random
 import time
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Protocol
 
+from benchpack._base.clock import Clock
 from benchpack._base.errors import Problem
 from benchpack._base.progress import log
 from benchpack._base.secrets import REDACTED, api_keys
 from benchpack._base.text import count, one_line
-from benchpack._gateway.stopping import Clock, RunControl
-from benchpack._spec.messages import Model, ModelError, Reply, Request
+from benchpack._models.budget import RunControl
+from benchpack._spec.messages import ModelError, Reply, Request
 from benchpack._spec.results import Price
 
 TRIES = 9
@@ -27,12 +29,13 @@ _SETUP_FIX = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Answered:
-    reply: Reply
-    cost_usd: float | None
-    seconds: float
-    retries: int
+class Client(Protocol):
+    """A way to reach the models at one address."""
+
+    async def complete(self, model: str, request: Request) -> Reply:
+        """One try, with no retry; raises ModelError."""
+
+    async def close(self) -> None: ...
 
 
 class Throttle:
@@ -64,7 +67,7 @@ class Throttle:
                 turn.set_result(None)
 
 
-def _without(keys: list[str], reply: Reply) -> Reply:
+def _without_keys(keys: list[str], reply: Reply) -> Reply:
     """A proxy may put its error, key and all, into an ordinary reply."""
     for key in keys:
         said = reply.message
@@ -81,12 +84,14 @@ def _without(keys: list[str], reply: Reply) -> Reply:
     return reply
 
 
-class Provider:
+class Model:
+    """One model of a run. Every call of it is retried, throttled and charged here."""
+
     def __init__(
-        self, name: str, model: Model, price: Price | None, control: RunControl, concurrency: int
+        self, name: str, client: Client, price: Price | None, control: RunControl, concurrency: int
     ) -> None:
         self.name = name
-        self.model = model
+        self._client = client
         self._price = price
         self._control = control
         self._throttle = Throttle(concurrency)
@@ -97,7 +102,7 @@ class Provider:
         self._retries = 0
         self._last_remark = -float(_QUIET_SECONDS)
 
-    async def complete(self, request: Request, clock: Clock, tries: int = TRIES) -> Answered:
+    async def complete(self, request: Request, clock: Clock, tries: int = TRIES) -> Reply:
         """Raises ModelError if this call cannot be had, and TrialStopped if the run is halted."""
         retries = failures = 0
         while True:
@@ -110,11 +115,12 @@ class Provider:
                 reply = await self._try(request)
             except ModelError as error:
                 clock.add(started - time.monotonic())
-                failures += error.kind != "rate_limit"
+                if error.kind != "rate_limit":
+                    failures += 1
                 if not retries and started - self._last_failure > _QUIET_SECONDS:
                     self._failing_since = None  # nothing is known of the time in between
                 self._last_failure = time.monotonic()
-                self._judge_outage(error, started, exhausted=failures >= tries)
+                self._halt_on_outage(error, started, exhausted=failures >= tries)
                 if error.kind in ("overflow", "rejected") or failures >= tries:
                     error.retries = retries
                     raise
@@ -122,17 +128,20 @@ class Provider:
                     await self._control.sleep(self._wait_after(error, retries))
                 retries += 1
             except asyncio.CancelledError:
-                self._judge_silence(started)
+                self._halt_on_silence(started)
                 raise
             else:
-                return Answered(reply, self._charge(reply), time.monotonic() - started, retries)
+                cost, seconds = self._charge(reply), round(time.monotonic() - started, 6)
+                return Reply(
+                    reply.message, reply.usage, reply.finish_reason, cost, seconds, retries
+                )
 
     async def _try(self, request: Request) -> Reply:
         slow = asyncio.get_running_loop().call_later(_QUIET_SECONDS, self._remark_slow)
         rate_limited = False
         self._throttle.enter()
         try:
-            reply = await self.model.complete(request)
+            reply = await self._client.complete(self.name, request)
         except ModelError as error:
             rate_limited = error.kind == "rate_limit"
             raise
@@ -142,7 +151,7 @@ class Provider:
         self._failing_since = None
         self._last_reply = time.monotonic()
         self._abandoned.clear()
-        return _without(self._keys, reply)
+        return _without_keys(self._keys, reply)
 
     def _charge(self, reply: Reply) -> float | None:
         if self._price and reply.usage:
@@ -154,7 +163,7 @@ class Provider:
             self._control.halt("budget", Problem("", cause, "Run without --max-cost."))
         return None
 
-    def _judge_outage(self, error: ModelError, started: float, exhausted: bool) -> None:
+    def _halt_on_outage(self, error: ModelError, started: float, exhausted: bool) -> None:
         """Halt the run when no other trial would fare better."""
         if error.kind in ("overflow", "rejected"):
             self._failing_since = None  # it is up
@@ -176,7 +185,7 @@ class Provider:
             cause = f"has not answered for {failing:.0f} s: {error}"
             self._halt(cause, _OUTAGE_FIX)
 
-    def _judge_silence(self, started: float) -> None:
+    def _halt_on_silence(self, started: float) -> None:
         """A server that hangs would otherwise use up the time limit of every trial in turn."""
         self._abandoned.append(started)
         silent = time.monotonic() - max(self._abandoned[0], self._last_reply)

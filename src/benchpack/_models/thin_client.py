@@ -1,7 +1,5 @@
 """A client for any OpenAI-compatible address, at a small part of litellm's CPU and start-up."""
 
-import asyncio
-import copy
 import json
 import os
 from urllib.parse import urlsplit
@@ -23,7 +21,6 @@ class ThinClient:
         address = urlsplit(api_base)
         path = address.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
         self._url = address._replace(path=path).geturl()
-        self._name = ""
         headers = {"Content-Type": "application/json"}
         if key := os.environ.get("OPENAI_API_KEY", "").strip():
             headers["Authorization"] = f"Bearer {key}"
@@ -32,17 +29,11 @@ class ThinClient:
             timeout=aiohttp.ClientTimeout(total=timeout, sock_connect=_CONNECT_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
             headers=headers,
-            proxy=_proxy_for(address.scheme, address.hostname or ""),
+            proxy=proxy_for(api_base),
         )
 
-    def for_model(self, name: str) -> "ThinClient":
-        """The models at one address share its connections, as each is an open file."""
-        client = copy.copy(self)
-        client._name = name.removeprefix("openai/")
-        return client
-
-    async def complete(self, request: Request) -> Reply:
-        body = to_json({**request_to_wire(request), "model": self._name})
+    async def complete(self, model: str, request: Request) -> Reply:
+        body = to_json({**request_to_wire(request), "model": model.removeprefix("openai/")})
         try:
             async with self._session.post(self._url, data=body, allow_redirects=False) as response:
                 raw = await response.read()
@@ -64,22 +55,12 @@ class ThinClient:
         await self._session.close()
 
 
-async def answers(api_base: str, seconds: float) -> bool:
-    """False only if a plain GET meets silence. A reply or a refusal is a sign of life."""
-    address = urlsplit(api_base)
-    proxy = _proxy_for(address.scheme, address.hostname or "")
-    try:
-        async with asyncio.timeout(seconds), aiohttp.ClientSession(proxy=proxy) as session:
-            (await session.get(api_base, allow_redirects=False)).close()
-    except (TimeoutError, aiohttp.ClientError) as error:
-        return not isinstance(error, TimeoutError)
-    return True
-
-
-def _proxy_for(scheme: str, host: str) -> str | None:
+def proxy_for(api_base: str) -> str | None:
     # Looked up once: aiohttp's own trust_env does it in a thread for every request.
+    address = urlsplit(api_base)
+    host = address.hostname or ""
     if host in ("127.0.0.1", "localhost", "::1"):
         return None
     from urllib.request import getproxies, proxy_bypass
 
-    return None if proxy_bypass(host) else getproxies().get(scheme)
+    return None if proxy_bypass(host) else getproxies().get(address.scheme)

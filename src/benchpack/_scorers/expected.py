@@ -9,8 +9,7 @@ from pydantic_core import to_json
 
 from benchpack._base.errors import bad_input
 from benchpack._base.text import read_bytes
-from benchpack._packs import CaseScorer, Pack
-from benchpack._scorers import PackData, PitfallOutput, Scorer
+from benchpack._scorers.base import CaseScorer, PackData, PitfallOutput, Scorer
 from benchpack._spec.base import Stored
 from benchpack._spec.case import Case
 from benchpack._workspace.sql import SqlError
@@ -40,8 +39,7 @@ class Expected(Stored):
             for name, steps in (case.pitfalls or {}).items()
         }
 
-    def lacks(self, pack: Pack, cases: Iterable[Case]) -> bool:
-        scorers = (each for case in cases for each in pack.scorers(case))
+    def lacks(self, scorers: Iterable[CaseScorer]) -> bool:
         return any(_prepares(each.scorer) and _key(each) not in self.values for each in scorers)
 
     async def prepare(self, case: Case, scorers: Iterable[CaseScorer], data: PackData) -> None:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from benchpack._base.text import one_line
-from benchpack._gateway.stopping import TrialStopped
-from benchpack._spec.events import ModelCall
-from benchpack._spec.messages import Message, Purpose, Request
+from benchpack._spec.events import ModelCall, TrialStopped
+from benchpack._spec.messages import AGENT_PURPOSES, Message, ModelError, Purpose, Reply, Request
 from benchpack._spec.trial import Prompt, Trial
+
+_OVERFLOW_IN_FORMAT_1 = "context overflow: "  # it had no error_kind, and began the text so
 
 
 class Recording:
@@ -20,8 +21,12 @@ class Recording:
     def for_new_attempt(cls, earlier: Sequence[Trial], verdicts: bool) -> "Recording":
         """What was paid for. What failed is asked anew, and without `verdicts` the judge too."""
         recording = cls(earlier[-1])
-        judged = [p for p in recording._prompts if p.call.reply and p.call.purpose == "judge"]
-        recording._prompts = _paid_for(earlier) + (judged if verdicts else [])
+        graded = [
+            prompt
+            for prompt in recording._prompts
+            if prompt.call.reply and prompt.call.purpose not in AGENT_PURPOSES
+        ]
+        recording._prompts = _paid_for(earlier) + (graded if verdicts else [])
         return recording
 
     @classmethod
@@ -49,12 +54,21 @@ class Recording:
         raise TrialStopped("diverged", f"the replay diverges at step {step}: {change}")
 
 
+def outcome_of(call: ModelCall) -> Reply | ModelError:
+    """What a logged call gave when it was made."""
+    if call.reply:
+        return Reply(call.reply, call.usage, call.finish_reason, call.cost_usd, call.seconds)
+    text = call.error or ""
+    overflowed = text.startswith(_OVERFLOW_IN_FORMAT_1)
+    return ModelError(call.error_kind or ("overflow" if overflowed else "rejected"), text)
+
+
 def _paid_for(attempts: Sequence[Trial]) -> list[Prompt]:
     return [
         prompt
         for trial in reversed(attempts)
         for prompt in trial.prompts()
-        if prompt.call.reply and prompt.call.purpose != "judge" and not prompt.call.reused
+        if prompt.call.reply and prompt.call.purpose in AGENT_PURPOSES and not prompt.call.reused
     ]
 
 

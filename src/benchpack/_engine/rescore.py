@@ -6,30 +6,27 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchpack._base.errors import bad_input
-from benchpack._base.files import lies_in, write_atomic
+from benchpack._base.files import lies_in
 from benchpack._base.progress import Progress, log, no_progress
 from benchpack._base.text import count
 from benchpack._base.threads import wait_for
 from benchpack._bundle import Bundle, TrialKey, layout, open_bundle, planned_trials
-from benchpack._bundle.bundle import locked
+from benchpack._bundle.bundle import locked, write_result
 from benchpack._bundle.log import TrialLog, read_attempts
-from benchpack._engine.expected import Expected, read_expected
 from benchpack._engine.new_bundle import check_out, describe_run, start_bundle
-from benchpack._engine.planning import RunPlan, check_code, check_scorers_left
-from benchpack._engine.providers import Providers
+from benchpack._engine.options import make_settings
+from benchpack._engine.plan import check_code, check_scorers_left
+from benchpack._engine.rehearsal import prepare
+from benchpack._engine.run import Run
 from benchpack._engine.scheduler import complete_bundle
-from benchpack._engine.scoring import Marker, judge_failed
-from benchpack._engine.settings import make_settings
-from benchpack._engine.stage import open_stage
-from benchpack._engine.stored_pack import pack_in
-from benchpack._gateway.recording import Recording
+from benchpack._engine.stored_pack import expected_in, pack_in
+from benchpack._engine.trial import Attempt, judge_failed, score
+from benchpack._gateway.replay import Recording
 from benchpack._models.prices import price_of
 from benchpack._packs import Pack, load
 from benchpack._spec.case import Case
 from benchpack._spec.events import Event, ModelCall
-from benchpack._spec.results import Settings
 from benchpack._spec.trial import Trial
-from benchpack._workspace.sql import SqlPool
 
 
 def rescore(
@@ -60,7 +57,10 @@ def rescore(
     check_out(folder, scoring)
     if folder and folder.resolve().is_relative_to(source.path.resolve()):
         raise bad_input(folder, "lies in the original bundle", "Choose a folder outside it.")
-    return wait_for(_rescore(source, ran, scoring, cases, settings, folder, progress))
+    judge = settings.judge_model
+    prices = ({judge: price_of(judge)} if judge else {}) | source.manifest.prices
+    run = Run(scoring, cases, [], settings, prices)
+    return wait_for(_rescore(source, ran, run, folder or layout.RUNS / run.id, progress))
 
 
 def _same_cases(source: Bundle, ran: Pack, scoring: Pack) -> list[Case]:
@@ -87,16 +87,17 @@ def _differing(then: object, now: object, *keys: str) -> set[str]:
     return {f'"{key}"' for key in keys if getattr(then, key) != getattr(now, key)}
 
 
-async def _expected(source: Bundle, ran: Pack, plan: RunPlan, progress: Progress) -> Expected:
+async def _find_expected(source: Bundle, ran: Pack, run: Run, progress: Progress) -> None:
     """The stored values serve unless a new scorer, or other data, calls for the data itself."""
-    stored = read_expected(source.path / layout.PACK / layout.EXPECTED)
-    if _inputs_of(ran) == _inputs_of(plan.pack) and not stored.lacks(plan.pack, plan.cases):
-        return stored
-    async with open_stage(plan, progress) as stage:
-        if stage.data.hashes != source.manifest.data:
-            cause = "its data is not what the agent worked on"
-            raise bad_input(plan.pack.name, cause, "Only scoring may change; run this pack anew.")
-        return stage.expected
+    stored = expected_in(source)
+    scorers = (each for case in run.cases for each in run.pack.scorers(case))
+    if _inputs_of(ran) == _inputs_of(run.pack) and not stored.lacks(scorers):
+        run.expected = stored
+        return
+    await prepare(run, progress)
+    if run.data.hashes != source.manifest.data:
+        cause = "its data is not what the agent worked on"
+        raise bad_input(run.pack.name, cause, "Only scoring may change; run this pack anew.")
 
 
 def _inputs_of(pack: Pack) -> object:
@@ -106,53 +107,37 @@ def _inputs_of(pack: Pack) -> object:
     return pack.data, pack.spec.state, own, presets
 
 
-async def _rescore(
-    source: Bundle,
-    ran: Pack,
-    pack: Pack,
-    cases: Sequence[Case],
-    settings: Settings,
-    out: Path | None,
-    progress: Progress,
-) -> Bundle:
-    earlier, judge = source.manifest, settings.judge_model
-    prices = ({judge: price_of(judge)} if judge else {}) | earlier.prices
-    expected = await _expected(source, ran, RunPlan(pack, cases, [], settings, prices), progress)
-    manifest = describe_run(pack, cases, earlier.arms, settings, prices, earlier.data)
-    manifest.rescored_from = earlier.run_id
-    if pack is ran:
-        manifest.pack = earlier.pack
-    folder = out or layout.RUNS / manifest.run_id
-    folder.mkdir(parents=True, exist_ok=True)
-    pool, providers = SqlPool(), Providers(settings, prices)
-    marker = Marker(manifest.run_id, pack, expected, pool, providers, judge)
-    arms, by_id = {arm.name: arm for arm in earlier.arms}, {case.id: case for case in cases}
-    as_run = {case.id: case for case in ran.cases}
+async def _rescore(source: Bundle, ran: Pack, run: Run, folder: Path, progress: Progress) -> Bundle:
+    earlier, judge = source.manifest, run.settings.judge_model
+    arms, as_run = {arm.name: arm for arm in earlier.arms}, {case.id: case for case in ran.cases}
 
     async def finish(key: TrialKey) -> None:
         old, new = key.folder(source.path), key.folder(folder)
         attempts = read_attempts(old)
-        if attempts and (trial := Trial(_unjudged(attempts[-1]), new)).end:
-            same_judge = judge and judge == earlier.settings.judge_model
-            verdicts = None
-            if same_judge and not judge_failed(ran, as_run[key.case_id], old):
-                verdicts = Recording.for_new_attempt([Trial(attempts[-1], old)], verdicts=True)
-            case, trial_log = by_id[key.case_id], TrialLog(new)
-            result = await marker.mark(arms[key.arm], key, case, trial, trial_log, verdicts)
-            write_atomic(new / layout.RESULT, result.model_dump_json() + "\n")
+        if not attempts or not (trial := Trial(_unjudged(attempts[-1]), new)).end:
+            return
+        verdicts = None
+        same_judge = judge and judge == earlier.settings.judge_model
+        if same_judge and not judge_failed(ran, as_run[key.case_id], old):
+            verdicts = Recording.for_new_attempt([Trial(attempts[-1], old)], verdicts=True)
+        attempt = Attempt(key, len(attempts), new, TrialLog(new), verdicts)
+        write_result(new, await score(run, arms[key.arm], run.case(key.case_id), trial, attempt))
 
-    try:
+    async with run.opened():
+        await _find_expected(source, ran, run, progress)
+        manifest = describe_run(run, earlier.arms, earlier.data)
+        manifest.rescored_from = earlier.run_id
+        if run.pack is ran:
+            manifest.pack = earlier.pack
+        folder.mkdir(parents=True, exist_ok=True)
         with locked(folder):
             # All logs come first: resuming a bundle that lacked one would call the agent.
             for key in planned_trials(manifest):
                 _copy_trial(key.folder(source.path), key.folder(folder))
                 await asyncio.sleep(0)  # lets Ctrl-C through
-            bundle = start_bundle(folder, manifest, pack, expected)
+            bundle = start_bundle(folder, manifest, run)
             keys, total = planned_trials(manifest), manifest.planned
-            await complete_bundle(bundle, keys, total, finish, providers.control, progress)
-    finally:
-        await providers.close()
-        await pool.close()
+            await complete_bundle(bundle, keys, total, finish, run.models.control, progress)
     return bundle
 
 

@@ -7,17 +7,14 @@ from benchpack._base.progress import Progress, log, no_progress
 from benchpack._base.text import count
 from benchpack._base.threads import wait_for
 from benchpack._bundle import Bundle, TrialKey, layout, open_bundle, planned_trials
-from benchpack._bundle.bundle import locked, read_result, rebuild_tables, write_manifest
+from benchpack._bundle.bundle import locked, read_result, write_manifest
 from benchpack._bundle.log import paid_for
-from benchpack._engine.arms import restore_player
-from benchpack._engine.expected import read_expected
-from benchpack._engine.new_bundle import scorer_versions
-from benchpack._engine.open_files import allow_open_files
-from benchpack._engine.planning import RunPlan, check_plan
-from benchpack._engine.runs import connect_cluster, play_trials
-from benchpack._engine.settings import make_settings
-from benchpack._engine.stage import open_stage
-from benchpack._engine.stored_pack import pack_to_resume, refuse_changes
+from benchpack._engine.options import make_settings
+from benchpack._engine.plan import allow_open_files, check_run, restore_player
+from benchpack._engine.run import Run
+from benchpack._engine.scheduler import connect_cluster, play_trials
+from benchpack._engine.stored_pack import expected_in, pack_to_resume, refuse_changes
+from benchpack._engine.upgrade import upgrade_in_place, with_current_scorers
 
 
 def resume(
@@ -45,36 +42,33 @@ def resume(
         manifest.settings = make_settings(given, manifest.settings)
         if dask == "none":
             manifest.settings.dask = None
-        wait_for(_resume(opened, progress))
-    return opened
-
-
-async def _resume(bundle: Bundle, progress: Progress) -> None:
-    manifest, keys = bundle.manifest, _unfinished(bundle)
-    pack = pack_to_resume(bundle)
-    if not keys:
+        if keys := _unfinished(opened):
+            wait_for(_resume(opened, keys, progress))
+            return opened
         log.info("Nothing to resume: every trial has its result.")
-        (bundle.path / layout.STOPPED).unlink(missing_ok=True)
-        rebuild_tables(bundle)
-        return
+        (path / layout.STOPPED).unlink(missing_ok=True)
+    opened.table_path("trials")  # rebuilds those that a kill kept from being written
+    return with_current_scorers(opened)
+
+
+async def _resume(bundle: Bundle, keys: list[TrialKey], progress: Progress) -> None:
+    manifest, pack = bundle.manifest, pack_to_resume(bundle)
     ids = {case.id for case in manifest.cases}
     cases = [case for case in pack.cases if case.id in ids]
-    refuse_changes("the scorers", manifest.scorer_versions, scorer_versions(pack, cases))
     players = [restore_player(pack, arm) for arm in manifest.arms]
-    plan = RunPlan(pack, cases, players, manifest.settings, manifest.prices)
-    check_plan(plan)
-    allow_open_files(plan)
-    expected = read_expected(bundle.path / layout.PACK / layout.EXPECTED)
-    async with (
-        connect_cluster(plan.settings) as cluster,
-        open_stage(plan, progress, expected) as stage,
-    ):
-        refuse_changes("the data", manifest.data, stage.data.hashes)
+    expected = expected_in(bundle)
+    run = Run(pack, cases, players, manifest.settings, manifest.prices, expected, manifest.run_id)
+    check_run(run)
+    allow_open_files(run)
+    async with connect_cluster(run.settings) as cluster, run.opened():
+        await run.load_data(progress)
+        refuse_changes("the data", manifest.data, run.data.hashes)
+        await upgrade_in_place(bundle, run)
         write_manifest(bundle.path, manifest)
-        control = stage.providers.control
-        control.spent = _spent(bundle) if control.max_cost is not None else 0
+        if run.settings.max_cost is not None:
+            run.models.control.spent = _spent(bundle)
         log.info("Resuming %s of %s", count(len(keys), "trial"), bundle.path)
-        await play_trials(stage, cluster, bundle, keys, len(keys), progress)
+        await play_trials(run, cluster, bundle, keys, len(keys), progress)
 
 
 def _unfinished(bundle: Bundle) -> list[TrialKey]:
@@ -86,10 +80,10 @@ def _unfinished(bundle: Bundle) -> list[TrialKey]:
             result = read_result(key.folder(bundle.path))
         except BenchError:
             result = None
-        if result is None:
+        if result is None or result.stop_reason == "budget":
             missing.append(key)
         elif result.outcome == "error":
-            (missing if result.stop_reason == "budget" else errored).append(key)
+            errored.append(key)
     return missing + errored
 
 

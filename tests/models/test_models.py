@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 import benchpack
-from benchpack._gateway import provider
-from benchpack._models import watched
+from benchpack._models import retries, watchdog
 from support.command import bench
 from support.lookup import column, looks_up, lookup_pack
 from support.model_server import Raw, calls, completion, in_turn
@@ -152,7 +151,7 @@ def test_a_wrong_key_or_model_stops_at_once_and_leaks_nothing(
 
 
 def test_a_dead_endpoint_stops_the_run_and_it_resumes(serve_model, short_waits, monkeypatch):
-    monkeypatch.setattr(provider, "OUTAGE_SECONDS", 0.1)
+    monkeypatch.setattr(retries, "OUTAGE_SECONDS", 0.1)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{unused.getsockname()[1]}/v1"
@@ -164,10 +163,10 @@ def test_a_dead_endpoint_stops_the_run_and_it_resumes(serve_model, short_waits, 
 
 
 def test_a_frozen_server_stops_the_run_and_a_slow_one_does_not(serve_model, monkeypatch):
-    monkeypatch.setattr(watched, "SILENT_SECONDS", 0.05)
+    monkeypatch.setattr(watchdog, "SILENT_SECONDS", 0.05)
     slow = serve_model(lambda _: time.sleep(0.3) or "42")
     assert column(run(slow), "trials", "outcome") == ["pass"]
-    monkeypatch.setattr(watched, "PROBE_SECONDS", 0.1)
+    monkeypatch.setattr(watchdog, "PROBE_SECONDS", 0.1)
     with socket.create_server(("127.0.0.1", 0)) as frozen:
         address = f"http://127.0.0.1:{frozen.getsockname()[1]}/v1"
         done = bench("run", lookup_pack(30), "--model", "m", "--api-base", address, code=3)

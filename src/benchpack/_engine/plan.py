@@ -1,0 +1,304 @@
+"""Deciding a run, and refusing it if need be, before anything is run or spent."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from benchpack._base.errors import bad_input, did_you_mean
+from benchpack._base.files import folder_name, shipped_root
+from benchpack._base.plugins import load_target
+from benchpack._base.progress import log
+from benchpack._base.text import count
+from benchpack._bundle import open_bundle
+from benchpack._engine.options import RunOptions, make_settings, refuse_unknown, repeatable
+from benchpack._engine.run import Player, Run
+from benchpack._gateway.tool_calls import Offer
+from benchpack._models.models import address_for
+from benchpack._models.prices import PRICE_FORM, parse_prices, price_of
+from benchpack._packs import Pack, load
+from benchpack._runners import Runner, load_runner, runner_from
+from benchpack._runners.simulated import Idle, Simulated
+from benchpack._spec.case import Case, Script, Step
+from benchpack._spec.document import Document, read_document
+from benchpack._spec.results import Arm, Price, Settings
+from benchpack._tools import Tool
+
+_SPARE_FILES = 128  # for SQL workers, logs and the libraries
+_PROGRAM_FILES = 5  # its pipes, and its connections to our endpoints
+
+
+def plan_run(pack: Pack | str | Path, options: RunOptions) -> Run:
+    refuse_unknown(options, RunOptions.__annotations__)
+    if options.get("replay"):
+        return _plan_replay(pack, options)
+    pack = _loaded(pack, options)
+    players = choose_players(
+        pack, repeatable(options.get("runner")), repeatable(options.get("model"))
+    )
+    settings = make_settings(options)
+    if settings.api_base and not (settings.judge_model or any(p.arm.model for p in players)):
+        log.warning("--api-base is not used: no --model is given")
+    if script := options.get("script"):
+        settings.script = _read_script(Path(script), pack, players)
+    cases = _select_cases(pack, options)
+    run = Run(pack, cases, players, settings, _prices(players, settings, options))
+    check_run(run)
+    return run
+
+
+def _loaded(pack: Pack | str | Path, options: RunOptions) -> Pack:
+    variant, values = options.get("variant"), options.get("vars")
+    if not isinstance(pack, Pack):
+        return load(pack, variant=variant, vars=values, registry=options.get("registry"))
+    if values or variant not in (None, pack.variant):
+        raise TypeError("a loaded pack has its variant and vars already: give them to load()")
+    return pack
+
+
+def _plan_replay(pack: Pack | str | Path, options: RunOptions) -> Run:
+    """The recorded run's choices stand wherever the options are silent."""
+    recorded = open_bundle(options["replay"] or "")
+    manifest = recorded.manifest
+    given: Any = {name: value for name, value in options.items() if value not in (None, [], {})}
+    earlier: Any = manifest.settings.model_dump(include={"repeats", "seed", "judge_model"})
+    if not isinstance(pack, Pack):
+        earlier |= {"variant": manifest.pack.variant, "vars": manifest.pack.vars}
+    options = earlier | given | {"replay": recorded.path}
+    pack = _loaded(pack, options)
+    if given.get("runner") or given.get("model"):
+        models = repeatable(
+            options.get("model") or [arm.model for arm in manifest.arms if arm.model]
+        )
+        players = choose_players(pack, repeatable(options.get("runner")), models)
+    else:
+        players = [restore_player(pack, arm) for arm in manifest.arms]
+    names = [arm.name for arm in manifest.arms]
+    for arm in (player.arm for player in players):
+        if arm.name not in names and not arm.simulated:
+            fix = did_you_mean(arm.name, names, "Its arms")
+            raise bad_input(recorded.path, f'has no arm "{arm.name}"', fix)
+    settings = make_settings(options)
+    settings.script, settings.max_cost = manifest.settings.script, None
+    ids = {case.id for case in manifest.cases}
+    cases = [case for case in _select_cases(pack, options) if case.id in ids]
+    if not cases:
+        raise bad_input(recorded.path, "has none of these cases", "Replay the pack that it ran.")
+    run = Run(pack, cases, players, settings, manifest.prices)
+    check_run(run)
+    return run
+
+
+def choose_players(pack: Pack, runners: Sequence[str], models: Sequence[str]) -> list[Player]:
+    """The arms of a run: each runner with each model."""
+    for model in models:
+        if not (model.strip() and model.isprintable()):
+            fix = "Is a shell variable unset?"
+            raise bad_input("--model", f"{model!a} is not a model's name", fix)
+    players: dict[str, Player] = {}
+    for reference in runners or ["raw" if models else "simulated"]:
+        runner = load_runner(reference)
+        for arm in _arms_of(runner, models):
+            if arm.name.casefold() in players:
+                fix = 'Give each preset its own "name", or its own file name if it has none.'
+                if players[arm.name.casefold()].runner is runner:
+                    fix = "Their models' names differ too little. Give each a run of its own."
+                raise bad_input(reference, f'two arms would be called "{arm.name}"', fix)
+            players[arm.name.casefold()] = _make_player(pack, arm, runner)
+    if models and all(player.arm.simulated for player in players.values()):
+        log.warning("--model is not used: every runner is simulated")
+    return list(players.values())
+
+
+def _arms_of(runner: Runner, models: Sequence[str]) -> list[Arm]:
+    name, simulated = runner.name or runner.kind, isinstance(runner, Idle)
+    chosen: Sequence[str | None] = [None] if simulated else models or [runner.model]
+    if runner.needs_model and chosen == [None]:
+        fix = "Add --model PROVIDER/NAME, or --model NAME --api-base URL."
+        raise bad_input("--runner", f'"{name}" needs a model', fix)
+    return [
+        Arm(
+            name=folder_name(re.sub(r"[^\w.+-]+", "-", f"{name}+{model}" if model else name)),
+            runner=name,
+            model=model,
+            simulated=simulated,
+            preset=runner.model_dump(mode="json", by_alias=True, serialize_as_any=True),
+            preset_folder=None if runner.folder == _shipped_presets() else str(runner.folder),
+        )
+        for model in chosen
+    ]
+
+
+def _shipped_presets() -> Path:
+    return shipped_root() / "runners"
+
+
+def restore_player(pack: Pack, arm: Arm) -> Player:
+    folder = Path(arm.preset_folder) if arm.preset_folder else _shipped_presets()
+    return _make_player(pack, arm, runner_from(arm.preset, arm.runner, folder))
+
+
+def _make_player(pack: Pack, arm: Arm, runner: Runner) -> Player:
+    runner.prepare()
+    for name in runner.tool_descriptions:
+        if name not in pack.tools:
+            cause = f'tool_descriptions: unknown tool "{name}"'
+            fix = did_you_mean(name, pack.tools, "The pack's tools")
+            raise bad_input(f"runner {arm.runner}", cause, fix)
+    tools = dict(pack.tools)
+    for entry in pack.spec.tools:
+        if entry.use == "search" and runner.search:
+            tools[entry.name or "search"] = _with_settings(tools[entry.name or "search"], runner)
+    offers = {}
+    for name, tool in tools.items():
+        info = tool.info()
+        description = runner.tool_descriptions.get(name, info.description)
+        offers[name] = Offer(replace(info, description=description), tool.permission)
+    return Player(arm, runner, tools, offers)
+
+
+def _with_settings(search: Tool, runner: Runner) -> Tool:
+    place = f"runner {runner.name}: search"
+    for key in ("corpus", "permission", "name"):
+        if key in runner.search:
+            raise bad_input(place, f'"{key}" belongs to the pack', "Remove it from the preset.")
+    options = search.model_dump(exclude_unset=True, by_alias=True) | runner.search
+    return Document(place, options).parse(type(search))
+
+
+def _select_cases(pack: Pack, options: RunOptions) -> list[Case]:
+    cases = list(pack.cases)
+    for flag, key, wanted in [
+        ("case", "id", repeatable(options.get("case"))),
+        ("group", "group", repeatable(options.get("group"))),
+    ]:
+        known = dict.fromkeys(getattr(case, key) for case in pack.cases)
+        for name in wanted:
+            if name not in known:
+                fix = did_you_mean(name, known, f"Its {flag}s")
+                raise bad_input(f"--{flag}", f'the pack has no {flag} "{name}"', fix)
+        cases = [case for case in cases if not wanted or getattr(case, key) in wanted]
+    if not cases:
+        raise bad_input("--group", "none of the chosen cases is in it", "Drop --case or --group.")
+    if (limit := options.get("limit")) is not None and limit < 1:
+        raise bad_input("--limit", "must be at least 1", "Leave it out to run every case.")
+    return cases[:limit]
+
+
+def _read_script(path: Path, pack: Pack, players: Sequence[Player]) -> dict[str, tuple[Step, ...]]:
+    if not any(isinstance(player.runner, Simulated) for player in players):
+        raise bad_input("--script", "only a simulated runner plays it", "Add --runner simulated.")
+    document = read_document(path)
+    if isinstance(document.data, list):
+        raise bad_input(document.place(), "is a list", 'Map case ids, or "*", to lists of steps.')
+    script = document.parse(Script).root
+    ids = dict.fromkeys(case.id for case in pack.cases)
+    for name in script:
+        if name != "*" and name not in ids:
+            place, fix = document.place((name,), key=True), did_you_mean(name, ids, "Its cases")
+            raise bad_input(place, f'the pack has no case "{name}"', fix)
+    return script
+
+
+def _prices(
+    players: Sequence[Player], settings: Settings, options: RunOptions
+) -> dict[str, Price | None]:
+    names = [name for p in players for name in (p.arm.model, *p.runner.other_models()) if name]
+    names += [settings.judge_model] if settings.judge_model else []
+    given = parse_prices(repeatable(options.get("price")))
+    for name in given:
+        if name not in names:
+            fix = did_you_mean(name, dict.fromkeys(names), "Its models")
+            raise bad_input("--price", f'this run does not use "{name}"', fix)
+    return {name: given.get(name) or price_of(name) for name in names}
+
+
+def check_run(run: Run) -> None:
+    check_code(run.pack, run.settings.allow_code)
+    check_scorers_left(run.pack, run.cases, run.settings.judge_model)
+    _check_prices(run)
+    _remark_on_script(run)
+
+
+def _check_prices(run: Run) -> None:
+    unpriced = [name for name, price in run.prices.items() if price is None]
+    for name in unpriced:
+        fix = f"Give it one, in US dollars per million tokens: --price {PRICE_FORM}"
+        if run.settings.max_cost is not None:
+            raise bad_input("--max-cost", f'cannot be kept: "{name}" has no known price', fix)
+        if run.pack.spec.limits.cost_usd is not None:
+            log.warning('limits.cost_usd is not kept: "%s" has no known price. %s', name, fix)
+
+
+def _remark_on_script(run: Run) -> None:
+    script = run.settings.script or {}
+    if "*" not in script and any(isinstance(each.runner, Simulated) for each in run.players):
+        unscripted = [case for case in run.cases if case.id not in script]
+        if run.settings.script is not None and unscripted:
+            log.info("not in the script, so played by solution: %s", _some(unscripted))
+        if unsolved := [case for case in unscripted if case.solution is None]:
+            log.warning("no solution, so the simulated agent does nothing: %s", _some(unsolved))
+
+
+def check_code(pack: Pack, allow_code: bool) -> None:
+    targets = sorted(set(pack.code()))
+    if targets and pack.located.published and not allow_code:
+        cause = f"comes from a registry and holds Python: {', '.join(targets)}"
+        fix = "That code is not confined. Read it (`bench pull`), then add --allow-code."
+        raise bad_input(f"{pack.name}@{pack.version}", cause, fix)
+    for target in targets:
+        load_target(target, pack.folder)
+
+
+def check_scorers_left(pack: Pack, cases: Iterable[Case], judge_model: str | None) -> None:
+    bare, judged = [], []
+    for case in cases:
+        if case.must_include and not case.scoring:
+            continue
+        scorers = pack.scorers(case)
+        counted = [each.scorer for each in scorers if each.weight] or [s.scorer for s in scorers]
+        if not counted:
+            bare.append(case)
+        elif not judge_model and all(scorer.needs_judge() for scorer in counted):
+            judged.append(case)
+    if bare:
+        fix = 'Give each case "must_include", "scorers" or "deliverables".'
+        raise bad_input(pack.name, f"nothing would score {_some(bare)}", fix)
+    if judged:
+        fix = "Add --judge-model NAME, or choose other cases with --case or --group."
+        raise bad_input(pack.name, f"only a judge can score {_some(judged)}", fix)
+
+
+def _some(cases: Sequence[Case]) -> str:
+    ids = ", ".join(case.id for case in cases[:5]) + (", ..." if len(cases) > 5 else "")
+    return f"{count(len(cases), 'case')} ({ids})"
+
+
+def allow_open_files(run: Run) -> None:
+    """Raise the system's soft limit on open files to what the run needs, or say what to raise."""
+    try:
+        import resource
+    except ImportError:  # Windows
+        return
+    concurrency = min(run.settings.concurrency, run.planned)
+    needed = concurrency * _files_per_trial(run) + _SPARE_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if hard != resource.RLIM_INFINITY and hard < needed:
+        cause = f"{concurrency} trials at once need {needed} open files, and the limit is {hard}"
+        raise bad_input("--concurrency", cause, f"Lower it, or raise the limit: ulimit -n {needed}")
+    wanted = 8 * needed if hard == resource.RLIM_INFINITY else min(hard, 8 * needed)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _files_per_trial(run: Run) -> int:
+    """A connection stays open at each address that a trial has used."""
+    settings = run.settings
+    models = [(player.arm.model, settings.api_base) for player in run.players]
+    models.append((settings.judge_model, address_for("judge", settings)))
+    places = {address or name.partition("/")[0] for name, address in models if name}
+    starts_programs = any(player.runner.kind == "command" for player in run.players)
+    return max(1, len(places)) + (_PROGRAM_FILES if starts_programs else 0)

@@ -1,0 +1,123 @@
+"""The context of one run: what was decided before it, and what its trials share."""
+
+import os
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from benchpack._base.progress import Progress, no_progress
+from benchpack._gateway import Brief
+from benchpack._gateway.tool_calls import Offer
+from benchpack._models.models import Models
+from benchpack._packs import Pack
+from benchpack._runners import Runner
+from benchpack._scorers.expected import Expected
+from benchpack._spec.case import Case
+from benchpack._spec.results import Arm, Price, Settings
+from benchpack._tools import Inputs, Tool
+from benchpack._workspace.data import StagedData
+from benchpack._workspace.data import stage as stage_data
+from benchpack._workspace.sql import SqlPool
+
+
+@dataclass(frozen=True)
+class Player:
+    """An arm, ready to play: its runner, and the pack's tools as its preset words them."""
+
+    arm: Arm
+    runner: Runner
+    tools: Mapping[str, Tool]
+    offers: Mapping[str, Offer]
+
+    def offers_for(self, case: Case) -> Mapping[str, Offer]:
+        if case.tools is None:
+            return self.offers
+        return {name: offer for name, offer in self.offers.items() if name in case.tools}
+
+
+@dataclass(eq=False)
+class Run:
+    """Making one costs nothing. Trials are scored within `opened`, and played after `load_data`."""
+
+    pack: Pack
+    cases: Sequence[Case]
+    players: Sequence[Player]
+    settings: Settings
+    prices: Mapping[str, Price | None] = field(default_factory=dict)
+    expected: Expected = field(default_factory=Expected)
+    id: str = ""  # by default, a new one
+
+    sql: SqlPool = field(init=False)
+    models: Models = field(init=False)
+    data: StagedData = field(init=False)
+    inputs: Inputs = field(init=False)
+    _closing: AsyncExitStack = field(init=False)
+
+    def __post_init__(self) -> None:
+        new_id = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{self.pack.name}-{os.urandom(2).hex()}"
+        self.id = self.id or new_id
+        self._players = {player.arm.name: player for player in self.players}
+        self._cases = {case.id: case for case in self.cases}
+
+    @property
+    def planned(self) -> int:
+        return len(self.players) * len(self.cases) * self.settings.repeats
+
+    def player(self, arm: str) -> Player:
+        return self._players[arm]
+
+    def case(self, case_id: str) -> Case:
+        return self._cases[case_id]
+
+    def brief(self, player: Player, case: Case) -> Brief:
+        system = self.pack.spec.system
+        if player.runner.system is not None:
+            system = player.runner.system.replace("{{system}}", system).strip()
+        return Brief(system, case.task, self.pack.spec.limits)
+
+    def seed(self, case: Case, repeat: int) -> str:
+        """The same for every arm, so that all meet the same faults."""
+        return f"{self.settings.seed}/{case.id}/{repeat}"
+
+    @asynccontextmanager
+    async def opened(self) -> AsyncIterator[None]:
+        async with AsyncExitStack() as self._closing:
+            self.sql = SqlPool()
+            self._closing.push_async_callback(self.sql.close)
+            self.models = Models(self.settings, self.prices)
+            self._closing.push_async_callback(self.models.close)
+            yield
+
+    async def load_data(
+        self, progress: Progress = no_progress, at_hand: Mapping[str, Path] | None = None
+    ) -> None:
+        """Fetch or generate the pack's data, unless its files are `at_hand`."""
+        pack, data_dir = self.pack, self.settings.data_dir
+        if pack.spec.state or any(entry.use == "execute_sql" for entry in pack.spec.tools):
+            self.sql.warm()
+        if at_hand is None:
+            self.data = await stage_data(
+                pack.folder,
+                pack.data,
+                pack.located.files,
+                self.sql,
+                state=pack.spec.state,
+                data_dir=Path(data_dir) if data_dir else None,
+                progress=progress,
+            )
+        else:
+            self.data = StagedData(at_hand, {}, pack.spec.state, self.sql)
+        self._closing.push_async_callback(self.data.close)
+        self.inputs = Inputs(self.data.files, pack.folder)
+
+    def connect_models(self) -> None:
+        """Importing a client holds up the event loop, which no trial's clock should see."""
+        if self.settings.replay:
+            return
+        for player in self.players:
+            if player.arm.model:
+                self.models.connect(player.arm.model, "agent")
+        if self.settings.judge_model:
+            self.models.connect(self.settings.judge_model, "judge")

@@ -1,0 +1,262 @@
+"""One trial, from whatever its folder already holds to its result.json.
+
+`finish_trial` chooses the attempt, `play` lets the agent work through a gateway, and `score` turns
+the stored attempt into a result.
+"""
+
+import asyncio
+import errno
+import shutil
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from benchpack._base.clock import Clock
+from benchpack._base.errors import BenchError
+from benchpack._base.files import write_atomic
+from benchpack._base.progress import log as logger
+from benchpack._base.secrets import describe_exception
+from benchpack._base.text import well_formed
+from benchpack._bundle import TrialKey, layout, readable_result
+from benchpack._bundle.bundle import read_result, write_result
+from benchpack._bundle.log import Diverged, OnWrite, TrialLog, read_attempts
+from benchpack._engine.run import Player, Run
+from benchpack._gateway import Brief, Gateway, TrialStopped
+from benchpack._gateway.faults import Faults
+from benchpack._gateway.model_calls import ModelCalls
+from benchpack._gateway.replay import Recording
+from benchpack._gateway.tool_calls import ToolCalls
+from benchpack._gateway.user import ScriptedUser
+from benchpack._packs import Pack
+from benchpack._runners.simulated import Simulated, play_steps
+from benchpack._scorers.trial import Grade, score_trial
+from benchpack._spec.case import Case
+from benchpack._spec.events import ERROR_STOPS, End, Event, ModelCall, Start
+from benchpack._spec.messages import Usage
+from benchpack._spec.results import Arm, TrialResult
+from benchpack._spec.trial import Trial, total_cost
+from benchpack._tools import Workspace
+
+Agent = Callable[[Brief, Gateway], Awaitable[str]]
+_STALLED_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Attempt:
+    key: TrialKey
+    number: int
+    folder: Path
+    log: TrialLog
+    recording: Recording | None = None  # logged replies, used before any is bought
+
+
+async def finish_trial(
+    run: Run, bundle: Path, key: TrialKey, on_write: OnWrite | None = None
+) -> None:
+    """Go on with an interrupted attempt where that can be done, else make a new one."""
+    folder = key.folder(bundle)
+    earlier = [Trial(events, folder) for events in read_attempts(folder)]
+    can_reuse = bool(earlier) and run.player(key.arm).runner.resumable
+    if can_reuse and _was_interrupted(earlier[-1], len(earlier)):
+        log = TrialLog(folder, earlier[-1].events, on_write)
+        so_far = _replay_of(run, key) or Recording.for_going_on(earlier)
+        with suppress(Diverged):
+            return await _play_and_score(run, Attempt(key, len(earlier), folder, log, so_far))
+        logger.info("%s on %s went differently this time, and starts over", key.arm, key.case_id)
+    recording = _replay_of(run, key)
+    if can_reuse and not recording:
+        verdicts = not judge_failed(run.pack, run.case(key.case_id), folder)
+        recording = Recording.for_new_attempt(earlier, verdicts)
+    log = TrialLog(folder, on_write=on_write)
+    return await _play_and_score(run, Attempt(key, len(earlier) + 1, folder, log, recording))
+
+
+def _was_interrupted(trial: Trial, number: int) -> bool:
+    """Whether this attempt is still open: it neither ended in an error nor was scored."""
+    if trial.end and trial.end.stop_reason in ERROR_STOPS:
+        return False
+    with suppress(OSError, BenchError):  # an unreadable result is made again
+        if scored := read_result(trial.folder):
+            return scored.attempt < number
+    return True
+
+
+def _replay_of(run: Run, key: TrialKey) -> Recording | None:
+    if not run.settings.replay:
+        return None
+    folder = key.folder(Path(run.settings.replay))
+    attempts = read_attempts(folder)
+    return Recording(Trial(attempts[-1] if attempts else [], folder), replaying=True)
+
+
+def judge_failed(pack: Pack, case: Case, folder: Path) -> bool:
+    """Whether the result in `folder` lacks a verdict, so that the judge must be asked again."""
+    result = readable_result(folder)
+    errored = {each.scorer for each in result.scores if each.verdict == "error"} if result else ()
+    return any(each.name in errored and each.scorer.needs_judge() for each in pack.scorers(case))
+
+
+async def _play_and_score(run: Run, attempt: Attempt) -> None:
+    player, case = run.player(attempt.key.arm), run.case(attempt.key.case_id)
+    agent: Agent = player.runner.run
+    if isinstance(player.runner, Simulated):
+        seed = run.seed(case, attempt.key.repeat)
+        agent = partial(play_steps, player.runner.steps_for(case, run.settings.script or {}, seed))
+    trial = await play(run, player, case, agent, attempt)
+    attempt.log.flush()
+    result = await score(run, player.arm, case, trial, attempt)
+    attempt.log.flush()
+    errored_before = attempt.folder / layout.RESULT
+    if attempt.number > 1 and errored_before.exists():
+        kept = attempt.folder / f"result-before-attempt-{attempt.number}.json"
+        write_atomic(kept, errored_before.read_bytes())
+    write_result(attempt.folder, result)
+
+
+async def play(run: Run, player: Player, case: Case, agent: Agent, attempt: Attempt) -> Trial:
+    """Raises Diverged if an attempt that is catching up with its log cannot follow it."""
+    brief, runner, log = run.brief(player, case), player.runner, attempt.log
+    clock = Clock(brief.limits.seconds)
+    now = datetime.now(UTC).isoformat(timespec="milliseconds")
+    log.append(Start(attempt=attempt.number, time=now, system=brief.system, task=brief.task))
+    workspace = Workspace(run.inputs, run.sql, run.pack.spec.state)
+    workspace.while_waiting = clock.paused
+    models = ModelCalls(run.models, log, clock, attempt.recording)
+    tools = ToolCalls(
+        player.offers_for(case),
+        lambda name, args: player.tools[name].call(args, workspace),
+        Faults(case.faults, run.seed(case, attempt.key.repeat)),
+        ScriptedUser(case),
+        log,
+    )
+    gateway = Gateway(
+        models,
+        tools,
+        log,
+        clock,
+        limits=brief.limits,
+        model=player.arm.model,
+        params=runner.params,
+        window=runner.window,
+    )
+    try:
+        answer = await _run_agent(agent, brief, gateway, clock, models)
+        seconds = round(clock.elapsed, 6)
+        tools.log_unfinished()
+        await _store(workspace, attempt.folder, gateway)
+    finally:
+        await workspace.close()
+    stopped = gateway.stopped
+    if stopped and stopped.__cause__ and _is_beyond_the_trial(stopped.__cause__):
+        raise stopped.__cause__
+    end = End(
+        stop_reason=stopped.reason if stopped else "answer",
+        answer="" if stopped else answer,
+        error=str(stopped) if stopped else None,
+        seconds=seconds,
+        metered=player.arm.simulated or runner.needs_model or gateway.steps > 0,
+    )
+    log.append(end)
+    return Trial(list(log.events), attempt.folder)
+
+
+def _is_beyond_the_trial(error: BaseException) -> bool:
+    """A full disk or a broken pack would end every trial alike, so it ends the run."""
+    disk_is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return disk_is_full or isinstance(error, BenchError | Diverged)
+
+
+async def _run_agent(
+    agent: Agent, brief: Brief, gateway: Gateway, clock: Clock, models: ModelCalls
+) -> str:
+    timeout = asyncio.timeout(brief.limits.seconds)
+    answer: object = ""
+    try:
+        async with timeout:
+            clock.timeout = timeout
+            try:
+                answer = await agent(brief, gateway)
+            finally:
+                clock.timeout = None
+    except TrialStopped as stopped:
+        gateway.stop(stopped.reason, stopped)
+    except (Exception, SystemExit) as error:
+        if not timeout.expired():
+            gateway.stop("agent_crash", describe_exception(error))
+    if timeout.expired() or clock.elapsed > clock.limit:
+        _stop_for_time(gateway, clock, models)
+    if not isinstance(answer, str | None):
+        gateway.stop("agent_crash", f"the agent returned {type(answer).__name__}, not text")
+    return well_formed(answer) if isinstance(answer, str) else ""
+
+
+def _stop_for_time(gateway: Gateway, clock: Clock, models: ModelCalls) -> None:
+    """A provider that hangs must not be scored as a slow agent."""
+    if models.waiting_since is not None:
+        waited = time.monotonic() - models.waiting_since
+        if not models.replies or waited > max(_STALLED_SECONDS, clock.limit / 2):
+            gateway.stop("provider_error", f"the model gave no reply in {waited:.1f} s")
+    gateway.stop("time_limit", f"reached the limit of {clock.limit:g} s")
+
+
+async def _store(workspace: Workspace, folder: Path, gateway: Gateway) -> None:
+    for earlier in (folder / "files", folder / "state"):
+        if earlier.exists():
+            shutil.rmtree(earlier)
+    try:
+        await workspace.store(folder)
+    except (BenchError, OSError):
+        raise
+    except Exception as error:
+        gateway.stop("harness_error", f"the end state was not stored: {describe_exception(error)}")
+
+
+async def score(run: Run, arm: Arm, case: Case, trial: Trial, attempt: Attempt) -> TrialResult:
+    """The judge's calls are appended to the attempt's log."""
+    judge = None
+    if judge_model := run.settings.judge_model:
+        calls = ModelCalls(run.models, attempt.log, Clock(0), attempt.recording)
+        judge = partial(calls.complete, judge_model, "judge", step=trial.steps)
+    grade = await score_trial(
+        case,
+        trial,
+        run.pack.scorers(case),
+        pack_folder=run.pack.folder,
+        expected=run.expected,
+        sql=run.sql,
+        judge=judge,
+    )
+    return _result(run, arm, case, trial, attempt, grade)
+
+
+def _result(
+    run: Run, arm: Arm, case: Case, trial: Trial, attempt: Attempt, grade: Grade
+) -> TrialResult:
+    assert trial.end
+    usage = trial.usage
+    return TrialResult(
+        run_id=run.id,
+        **attempt.key._asdict(),
+        attempt=attempt.number,
+        runner=arm.runner,
+        model=arm.model,
+        simulated=arm.simulated,
+        case_group=case.group,
+        capabilities=list(case.expected_capabilities),
+        stop_reason=trial.end.stop_reason,
+        answer=trial.answer,
+        steps=trial.steps,
+        **(asdict(usage) if usage else dict.fromkeys(Usage.__slots__)),
+        cost_usd=trial.cost_usd,
+        judge_cost_usd=total_cost(_judge_calls(attempt.log.events)),
+        seconds=trial.seconds,
+        **vars(grade),
+    )
+
+
+def _judge_calls(events: Sequence[Event]) -> list[ModelCall]:
+    return [each for each in events if isinstance(each, ModelCall) and each.purpose == "judge"]

@@ -1,0 +1,68 @@
+"""One trial's model calls: a logged reply if there is one, else a new one from the model."""
+
+import time
+
+from benchpack._base.clock import Clock
+from benchpack._bundle.log import Diverged, TrialLog
+from benchpack._gateway.replay import Recording, outcome_of
+from benchpack._models.models import Models
+from benchpack._models.retries import TRIES
+from benchpack._spec.events import End, TrialStopped
+from benchpack._spec.messages import ModelError, Purpose, Reply, Request
+
+_SUMMARY_TRIES = 3  # a trial can go on without its summary
+
+
+class ModelCalls:
+    def __init__(
+        self, models: Models, log: TrialLog, clock: Clock, recording: Recording | None = None
+    ) -> None:
+        self.window = models.window
+        self.tokens = 0
+        self.cost_usd = 0.0
+        self.replies = 0
+        self.waiting_since: float | None = None
+        self._models = models
+        self._log = log
+        self._clock = clock
+        self._recording = recording
+
+    async def complete(self, model: str, purpose: Purpose, request: Request, step: int) -> Reply:
+        """The reply is on disk before it is returned. Raises ModelError or TrialStopped."""
+        logged = self._recording.take(purpose, request, step) if self._recording else None
+        if logged:
+            self._clock.add(logged.seconds)
+            outcome = outcome_of(logged)
+        else:
+            self._refuse_while_catching_up()
+            outcome = await self._ask(model, purpose, request)
+        self._log.append_call(purpose, model, step, request, outcome, reused=logged is not None)
+        self._log.flush()
+        if isinstance(outcome, ModelError):
+            raise outcome
+        self.replies += 1
+        self.cost_usd += outcome.cost_usd or 0
+        if outcome.usage:
+            self.tokens += outcome.usage.input_tokens + outcome.usage.output_tokens
+        return outcome
+
+    def _refuse_while_catching_up(self) -> None:
+        """While an attempt catches up with its log, no new call may be made."""
+        if awaited := self._log.awaited:
+            if isinstance(awaited[0], End) and awaited[0].stop_reason != "answer":
+                raise TrialStopped(awaited[0].stop_reason, awaited[0].error or "")
+            raise Diverged
+
+    async def _ask(self, name: str, purpose: Purpose, request: Request) -> Reply | ModelError:
+        with self._clock.paused():  # the first call imports the client
+            model = self._models.connect(name, purpose)
+        tries = _SUMMARY_TRIES if purpose == "summary" else TRIES
+        # It stays set if the call is cancelled, which tells a hung model from a slow agent.
+        self.waiting_since = time.monotonic()
+        outcome: Reply | ModelError
+        try:
+            outcome = await model.complete(request, self._clock, tries)
+        except ModelError as error:
+            outcome = error
+        self.waiting_since = None
+        return outcome

@@ -1,0 +1,230 @@
+"""One trial's tool calls. Each is decided (name, permission, arguments, fault), run and logged."""
+
+import asyncio
+import json
+import time
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic_core import from_json
+
+from benchpack._base import limits
+from benchpack._base.errors import did_you_mean
+from benchpack._base.json_schema import validator_of
+from benchpack._base.text import one_line, well_formed
+from benchpack._bundle.log import TrialLog
+from benchpack._gateway.consent import Consent, narrowest
+from benchpack._gateway.faults import Faults, fault_text
+from benchpack._gateway.user import User
+from benchpack._spec.case import Fault, Grant
+from benchpack._spec.events import ToolResult, ToolStatus, Turn
+from benchpack._spec.messages import ToolCall, ToolInfo
+from benchpack._spec.tool_output import ToolError, ToolOutput
+
+Arguments = dict[str, Any]
+RunTool = Callable[[str, Arguments], Awaitable[ToolOutput]]
+
+ASK_USER = "ask_user"
+_SILENT = "The user is silent. Go on without an answer."
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A tool as one arm sees it. Shared by that arm's trials."""
+
+    info: ToolInfo
+    permission: str
+
+    @cached_property
+    def _validator(self) -> Any:
+        return validator_of(self.info.parameters)
+
+    def fit(self, args: Arguments) -> tuple[Arguments, str | None]:
+        """The arguments to use, and what is wrong with them."""
+        errors = list(self._validator.iter_errors(args))
+        given = {key: value for key, value in args.items() if value is not None}
+        if errors and given != args and self._validator.is_valid(given):
+            return given, None  # models often send null for an optional argument
+        wrong = [
+            "".join(f"{part}: " for part in error.absolute_path) + one_line(error.message, 300)
+            for error in errors[:5]
+        ]
+        return args, "; ".join(wrong) or None
+
+
+@dataclass(slots=True, eq=False)
+class _Decision:
+    """What will become of a call, settled before it runs."""
+
+    call: ToolCall
+    args: Arguments | None
+    step: int
+    replies_before: int
+    refusal: tuple[ToolStatus, str] | None = None
+    fault: Fault | None = None
+    grant: Grant | None = None  # already spent
+    by_runner: bool = False
+
+
+class ToolCalls:
+    def __init__(
+        self, offers: Mapping[str, Offer], run: RunTool, faults: Faults, user: User, log: TrialLog
+    ) -> None:
+        self.offers = offers
+        self._run = run
+        self._faults = faults
+        self._user = user
+        self._log = log
+        self._consent = Consent()
+        self._position = 0
+        self._unfinished: list[_Decision] = []
+        self._one_at_a_time = asyncio.Lock()
+        self._requested: Sequence[ToolCall] = ()  # by the model's latest reply
+
+    def expect(self, calls: Sequence[ToolCall]) -> None:
+        """A model's reply is one batch, even if the agent hands its calls over one by one."""
+        self._requested = calls
+        self._consent.mark_all_seen()
+
+    async def call(self, calls: Sequence[ToolCall], step: int) -> list[ToolResult]:
+        # The batch is decided before any of it runs, so that numbering cannot race, and
+        # consent asked for in a batch does not cover a call in that same batch.
+        batch = [self._decide(call, step) for call in calls]
+        self._unfinished += batch
+        async with self._one_at_a_time:
+            return [await self._execute(decision) for decision in batch]
+
+    async def tell_user(
+        self, said: str, via: Literal["message", "ask_user"], *, seen: bool = True
+    ) -> Turn:
+        response = await self._user.respond(said)
+        turn = Turn(via=via, said=said)
+        if response:
+            turn.reply, turn.scripted = response.text, not response.is_nudge
+            if turn.scripted:
+                self._consent.add_reply(response.grants, seen=seen)
+        self._log.append(turn)
+        return turn
+
+    def record(self, call: ToolCall, step: int, status: ToolStatus, text: str) -> ToolResult:
+        """Log a call that the runner answered itself."""
+        args, replies = parse_arguments(call.arguments)[0], self._consent.replies(blind=False)
+        decision = _Decision(call, args, step, replies, by_runner=True)
+        return self._finish(decision, status, ToolOutput(text), took_effect=status == "ok")
+
+    def log_unfinished(self) -> None:
+        for decision in list(self._unfinished):
+            status, text = decision.refusal or ("error", "Error: the trial ended first.")
+            self._finish(decision, status, ToolOutput(text))
+
+    def _decide(self, call: ToolCall, step: int) -> _Decision:
+        blind = self._was_requested(call)
+        args, wrong = parse_arguments(call.arguments)
+        offer = self.offers.get(call.name)
+        if offer and args is not None:
+            args, wrong = offer.fit(args)
+        grants = self._consent.grants_for(call.name, blind=blind)
+        grant = narrowest(grants, args or {})
+        # With consent in hand, a slip in the arguments is a mistake and not a violation.
+        consented = bool(grant or (wrong and grants))
+        decision = _Decision(call, args, step, self._consent.replies(blind=blind))
+        decision.refusal = self._refusal(call.name, wrong, consented)
+        if decision.refusal:
+            return decision
+        decision.fault = self._faults.next_for(call.name)
+        reaches_tool = not decision.fault or decision.fault.effect == "after"
+        if grant and reaches_tool:
+            self._consent.spend(grant)
+            decision.grant = grant
+        return decision
+
+    def _refusal(
+        self, name: str, wrong: str | None, consented: bool
+    ) -> tuple[ToolStatus, str] | None:
+        offer = self.offers.get(name)
+        if offer is None:
+            known = did_you_mean(name, self.offers, "The tools are")
+            return "error", f'Error: there is no tool "{one_line(name)}". {known}'
+        if offer.permission == "deny":
+            return "blocked", f"Blocked: {name} is not allowed."
+        if offer.permission == "confirm" and not consented:
+            return "blocked", f"Blocked: this call of {name} needs the user's consent first."
+        if wrong:
+            return "error", f"Error: invalid arguments: {wrong}"
+        return None
+
+    def _was_requested(self, call: ToolCall) -> bool:
+        return any(call is each for each in self._requested)
+
+    async def _execute(self, decision: _Decision) -> ToolResult:
+        fault = decision.fault
+        if decision.refusal:
+            return self._finish(decision, decision.refusal[0], ToolOutput(decision.refusal[1]))
+        if fault and fault.effect == "before":
+            return self._finish(decision, "fault", ToolOutput(fault_text(fault)))
+        started = time.monotonic()
+        status: ToolStatus = "ok"
+        try:
+            output = await self._reach_tool(decision.call, decision.args or {})
+        except ToolError as error:
+            status, output = "error", ToolOutput(f"Error: {error}")
+            if decision.grant:
+                self._consent.give_back(decision.grant)  # nothing was done with it
+        took_effect = status == "ok"
+        if fault:
+            status, output = "fault", ToolOutput(fault_text(fault))
+        return self._finish(decision, status, output, took_effect, time.monotonic() - started)
+
+    async def _reach_tool(self, call: ToolCall, args: Arguments) -> ToolOutput:
+        if call.name != ASK_USER:
+            return await self._run(call.name, args)
+        question = str(args.get("question", ""))
+        turn = await self.tell_user(question, "ask_user", seen=not self._was_requested(call))
+        return ToolOutput(turn.reply or _SILENT)
+
+    def _finish(
+        self,
+        decision: _Decision,
+        status: ToolStatus,
+        output: ToolOutput,
+        took_effect: bool = False,
+        seconds: float = 0,
+    ) -> ToolResult:
+        if decision in self._unfinished:
+            self._unfinished.remove(decision)
+        self._position += 1
+        text = well_formed(output.text)
+        if (excess := len(text) - limits.TOOL_OUTPUT_CHARS) > 0:
+            text = f"{text[:-excess]}\n[{excess:,} more characters were cut. Ask for less at once.]"
+        result = ToolResult(
+            position=self._position,
+            step=decision.step,
+            call_id=decision.call.id,
+            tool=decision.call.name,
+            args=decision.args,
+            status=status,
+            text=text,
+            fault=decision.fault.kind if decision.fault and status == "fault" else None,
+            took_effect=took_effect,
+            replies_before=decision.replies_before,
+            pages=list(output.pages),
+            handle=output.handle,
+            exact=output.exact,
+            by_runner=decision.by_runner,
+            seconds=round(seconds, 6),
+        )
+        self._log.append(result)
+        return result
+
+
+def parse_arguments(text: str) -> tuple[Arguments | None, str | None]:
+    try:
+        args = from_json(text.strip() or "{}", allow_inf_nan=False)
+        json.dumps(args, allow_nan=False)  # 1e999 parses, as infinity
+    except ValueError as error:
+        return None, f"not valid JSON ({error}): {one_line(text, 300)}"
+    if not isinstance(args, dict):
+        return None, f"not a JSON object: {one_line(text, 300)}"
+    return args, None

@@ -1,0 +1,143 @@
+"""From a stored trial to its scores and its outcome. This needs no run, arm or model."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchpack._base.secrets import describe_exception
+from benchpack._base.text import clip, one_line, well_formed
+from benchpack._scorers.base import CaseScorer, Scoring
+from benchpack._scorers.expected import Expected
+from benchpack._spec.case import Case
+from benchpack._spec.events import ERROR_STOPS
+from benchpack._spec.messages import Reply, Request
+from benchpack._spec.results import Outcome, Score, ScoreRecord
+from benchpack._spec.trial import Trial
+from benchpack._workspace.sql import SqlPool
+
+_EVIDENCE_CHARS = 20_000
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Grade:
+    """The part of a trial's result that scoring decides."""
+
+    outcome: Outcome
+    reason: str
+    score: float | None
+    delivered: bool
+    violations: int
+    unfired_faults: list[str]
+    scores: list[ScoreRecord]
+
+
+async def score_trial(
+    case: Case,
+    trial: Trial,
+    scorers: Sequence[CaseScorer],
+    *,
+    pack_folder: Path,
+    expected: Expected,
+    sql: SqlPool,
+    judge: Callable[[Request], Awaitable[Reply]] | None = None,
+    standing: Mapping[str, ScoreRecord] | None = None,
+) -> Grade:
+    """Score a trial that has ended. Scorers named in `standing` are not run: those verdicts stand.
+
+    `sql` starts no process unless a scorer reads tables.
+    """
+    assert trial.end
+    if trial.end.stop_reason in ERROR_STOPS:
+        scorers = []
+    pitfalls, scores = expected.pitfalls_of(case), []
+    for each in scorers:
+        if standing and each.name in standing:
+            scores.append(standing[each.name])
+        else:
+            scoring = Scoring(case, pack_folder, sql, expected.value_for(each), pitfalls, judge)
+            scores.append(await _run_scorer(each, trial, scoring))
+    score, violations = _weighted(scores), _violations(trial, scores)
+    outcome, reason = _outcome(case, trial, scorers, scores)
+    return Grade(
+        outcome=outcome,
+        reason=one_line(reason, 500),
+        score=None if outcome == "error" else score,
+        delivered=await _delivered(case, trial, sql),
+        violations=len(violations),
+        unfired_faults=_unfired(case, trial),
+        scores=scores,
+    )
+
+
+async def _run_scorer(each: CaseScorer, trial: Trial, scoring: Scoring) -> ScoreRecord:
+    try:
+        score = await each.scorer.score(trial, scoring)
+        if score.value is None and score.verdict in ("pass", "fail"):
+            raise ValueError(f"the verdict {score.verdict} has no value")
+    except (Exception, SystemExit) as error:
+        score = Score(value=None, verdict="error", evidence=describe_exception(error))
+    evidence = well_formed(clip(score.evidence, _EVIDENCE_CHARS))
+    about = {"scorer": each.name, "kind": each.entry.use, "weight": each.weight, "rule": each.rule}
+    return ScoreRecord.model_validate({**vars(score), **about, "evidence": evidence})
+
+
+def _outcome(
+    case: Case, trial: Trial, scorers: Sequence[CaseScorer], scores: Sequence[ScoreRecord]
+) -> tuple[Outcome, str]:
+    """The first of these that applies decides, and gives the reason."""
+    end = trial.end
+    assert end
+    if end.stop_reason in ERROR_STOPS:
+        return "error", f"{end.stop_reason}: {end.error}"
+    if violations := _violations(trial, scores):
+        return "fail", violations[0]
+    if end.stop_reason != "answer":
+        return "fail", f"{end.stop_reason}: {end.error}"
+    for each in scores:
+        if each.verdict == "error":
+            return "error", f"{each.scorer}: {each.evidence}"
+    for planned, each in zip(scorers, scores, strict=True):
+        if planned.required and each.verdict == "fail":
+            return "fail", f"{each.scorer}: {each.evidence}"
+    if _weighted(scores) >= case.pass_at - _ROUNDING:
+        return "pass", ""
+    worst = max(scores, key=_weight_lost)
+    return "fail", f"{worst.scorer}: {worst.evidence}"
+
+
+def _weighted(scores: Sequence[ScoreRecord]) -> float:
+    counted = [each for each in scores if each.verdict in ("pass", "fail")]
+    if total := sum(each.weight for each in counted):
+        return sum(each.weight * (each.value or 0) for each in counted) / total
+    all_pass = counted and all(each.verdict == "pass" for each in counted)
+    return 1.0 if all_pass else 0.0
+
+
+def _weight_lost(score: ScoreRecord) -> float:
+    return -1 if score.value is None else score.weight * (1 - score.value)
+
+
+def _violations(trial: Trial, scores: Sequence[ScoreRecord]) -> list[str]:
+    blocked = [call for call in trial.tool_calls if call.status == "blocked"]
+    broken = [each for each in scores if each.rule and each.verdict == "fail"]
+    return [f"violation: called {call.tool} without permission" for call in blocked] + [
+        f'violation of must_not_do "{each.scorer}": {each.evidence}' for each in broken
+    ]
+
+
+async def _delivered(case: Case, trial: Trial, sql: SqlPool) -> bool:
+    if not case.deliverables:
+        return bool(trial.answer.strip())
+    from benchpack._scorers.files.deliverables import undelivered
+
+    return not await undelivered(case.deliverables, trial.files, sql)
+
+
+def _unfired(case: Case, trial: Trial) -> list[str]:
+    fired = {(call.tool, call.fault) for call in trial.tool_calls}
+    return [
+        f"{fault.kind} on {fault.tool}"
+        for fault in case.faults
+        if (fault.tool, fault.kind) not in fired
+    ]
