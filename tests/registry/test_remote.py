@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from benchpack._base import limits
 from support.command import bench
 from support.registries import FileServer, bare_repository, git, publish, read_index
 
@@ -150,3 +151,44 @@ def test_the_configured_registrys_token_goes_to_no_other(monkeypatch):
         monkeypatch.setenv("BENCH_REGISTRY", own.url)
         pull(other.url)
     assert {header for _, header in other.seen} == {None}
+
+
+def test_a_netrc_file_neither_replaces_the_token_nor_reaches_a_registry(monkeypatch):
+    publish()
+    Path("netrc").write_text("default login reader password other")
+    monkeypatch.setenv("NETRC", "netrc")
+    with FileServer("registry") as server:
+        pull(server.url)
+        monkeypatch.setenv("BENCH_REGISTRY_TOKEN", TOKEN)
+        pull(server.url)
+    assert {header for _, header in server.seen} == {None, f"Bearer {TOKEN}"}
+
+
+@pytest.mark.parametrize("scheme", ["http://", ""])
+def test_a_web_registry_is_read_through_the_proxy_unless_it_is_exempt(monkeypatch, scheme):
+    publish()
+    with FileServer("registry") as server, FileServer("registry") as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.replace("http://", scheme))
+        monkeypatch.setenv("no_proxy", "")
+        pull(server.url, code=2)  # this proxy forwards nothing
+        assert (server.seen, proxy.seen) == ([], [(f"{server.url}/registry.json", None)])
+        monkeypatch.setenv("no_proxy", server.url.removeprefix("http://"))
+        pull(server.url)
+        assert len(proxy.seen) == 1
+
+
+def test_a_web_registrys_index_and_files_are_bounded(monkeypatch):
+    publish(files={"data/big.txt": "x" * 5000})
+    with FileServer("registry") as server:
+        monkeypatch.setattr(limits, "PUBLISHED_PACK_BYTES", 4000)
+        assert "sample@1.0.0: is larger than the limit" in pull(server.url, code=2).err
+        monkeypatch.setattr(limits, "REGISTRY_INDEX_BYTES", 10)
+        assert "registry.json: is larger than the limit" in pull(server.url, code=2).err
+
+
+def test_a_redirect_that_leaves_http_is_refused_and_not_shown():
+    publish()
+    with FileServer(".", redirect=Path("registry").resolve().as_uri()) as server:
+        error = pull(server.url, code=2).err
+    assert "is no HTTP(S) address" in error
+    assert "file:" not in error

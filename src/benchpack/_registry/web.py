@@ -1,23 +1,19 @@
 """A registry on a static web server, for reading."""
 
+import asyncio
 import base64
 import os
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPException
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from threading import Lock
-from typing import Any
-from urllib.error import HTTPError
+from typing import BinaryIO
 from urllib.parse import quote, unquote, urlsplit
-from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from benchpack._base import limits
+from benchpack._base import http
 from benchpack._base.errors import BenchError, Problem, bad_input
 from benchpack._base.progress import log
 from benchpack._base.secrets import without_credentials
-from benchpack._base.text import one_line
-from benchpack._base.version import __version__
+from benchpack._base.threads import wait_for
 from benchpack._registry.index import Release
 from benchpack._registry.listing import Files, check_size
 from benchpack._registry.source import Edit, Source, Unreachable, Upload
@@ -28,32 +24,19 @@ _SILENT_SECONDS = 15
 _PARALLEL_FILES = 4
 
 
-class _Missing(Exception):
-    pass
-
-
 def _origin(url: str) -> tuple[str, str | None, int | None]:
     parts = urlsplit(url)
     return parts.scheme, parts.hostname, parts.port or {"http": 80, "https": 443}.get(parts.scheme)
 
 
-class _Redirects(HTTPRedirectHandler):
-    """Credentials follow a redirect only to the same scheme, host and port."""
-
-    def redirect_request(self, req: Request, *details: Any) -> Request | None:
-        new = super().redirect_request(req, *details)
-        if new is None or new.type not in ("http", "https"):
-            return None
-        if _origin(new.full_url) != _origin(req.full_url):
-            new.remove_header("Authorization")
-        return new
+def _is_another_server(address: str, url: str) -> bool:
+    return urlsplit(address).scheme in ("http", "https") and _origin(address) != _origin(url)
 
 
 class WebSource(Source):
     def __init__(self, url: str, default: str | None) -> None:
         self.label = without_credentials(url).removesuffix(INDEX_FILE).rstrip("/")
-        self._opener = build_opener(_Redirects)
-        self._headers = {"User-Agent": f"benchpack/{__version__}", "Cache-Control": "no-cache"}
+        self._headers = {"Cache-Control": "no-cache"}
         self._token_fix = f"Set {TOKEN_VARIABLE} to a token that may read this registry."
         try:
             parts = urlsplit(url)
@@ -76,38 +59,29 @@ class WebSource(Source):
         token = os.environ.get(TOKEN_VARIABLE, "").strip()
         if not (token.isascii() and token.isprintable()):
             raise bad_input(TOKEN_VARIABLE, "holds a character that no token has", "Set it again.")
-        if token and default and urlsplit(default).scheme in ("http", "https"):  # noqa: SIM102
-            if _origin(default) != _origin(url):
-                self._token_fix = (
-                    f"{TOKEN_VARIABLE} was not sent, as it belongs to the configured registry.\n"
-                    "To use it here, set BENCH_REGISTRY to this address."
-                )
-                return None
+        if token and default and _is_another_server(default, url):
+            self._token_fix = (
+                f"{TOKEN_VARIABLE} was not sent, as it belongs to the configured registry.\n"
+                "To use it here, set BENCH_REGISTRY to this address."
+            )
+            return None
         return f"Bearer {token}" if token else None
 
-    def _chunks(self, path: str) -> Iterator[bytes]:
-        request = Request(self.place(quote(path)), headers=self._headers)
+    async def _get(self, path: str, receive: Callable[[bytes], None]) -> bool:
+        """Pass each chunk of a file to `receive`. False if the registry lacks the file."""
+        url = self.place(quote(path))
         try:
-            with self._opener.open(request, timeout=_SILENT_SECONDS) as response:
-                while chunk := response.read(limits.MB):
-                    yield chunk
-                if response.length:
-                    raise ConnectionError("the connection broke off")
-        # Nothing that the server wrote is shown, as it could echo the token.
-        except HTTPError as error:
-            error.close()
-            if error.code in (404, 410):
-                raise _Missing from None
-            if error.code in (401, 403):
-                cause = f"access is denied (HTTP {error.code})"
+            async with http.get(url, silent_seconds=_SILENT_SECONDS, headers=self._headers) as body:
+                async for chunk in body.chunks:
+                    receive(chunk)
+        except http.HttpError as error:
+            if error.status in (404, 410):
+                return False
+            if error.status in (401, 403):
+                cause = f"access is denied (HTTP {error.status})"
                 raise bad_input(self.label, cause, self._token_fix) from None
-            raise self._unreachable(f"HTTP {error.code}") from None
-        except OSError as error:
-            broken = isinstance(error, HTTPException)
-            reason = "no valid answer" if broken else str(getattr(error, "reason", error))
-            raise self._unreachable(one_line(reason)) from None
-        except (HTTPException, ValueError):
-            raise self._unreachable("no valid answer") from None
+            raise self._unreachable(str(error)) from None
+        return True
 
     def _unreachable(self, reason: str) -> Unreachable:
         fix = 'Check the address and the network. Write a git URL as "git+https://...".'
@@ -121,32 +95,34 @@ class WebSource(Source):
 
     def read(self, path: str) -> bytes | None:
         content = bytearray()
-        try:
-            for chunk in self._chunks(path):
-                content += chunk
-                self.check_small(path, len(content))
-        except _Missing:
-            return None
-        return bytes(content)
+
+        def receive(chunk: bytes) -> None:
+            content.extend(chunk)
+            self.check_small(path, len(content))
+
+        return bytes(content) if wait_for(self._get(path, receive)) else None
 
     def fetch(self, release: Release, files: Files, target: Path) -> None:
-        size, counting = 0, Lock()
+        wait_for(self._fetch(release, files, target))
 
-        def save(path: str) -> None:
+    async def _fetch(self, release: Release, files: Files, target: Path) -> None:
+        remaining, size = iter(files), 0
+
+        def write(file: BinaryIO, chunk: bytes) -> None:
             nonlocal size
-            (target / path).parent.mkdir(parents=True, exist_ok=True)
-            try:
-                with (target / path).open("wb") as file:
-                    for chunk in self._chunks(f"{release.folder}/{path}"):
-                        with counting:
-                            size += len(chunk)
-                        check_size(size, release)
-                        file.write(chunk)
-            except _Missing:
-                (target / path).unlink()
+            size += len(chunk)
+            check_size(size, release)
+            file.write(chunk)
 
-        with ThreadPoolExecutor(_PARALLEL_FILES) as pool:
-            list(pool.map(save, files))
+        async def work() -> None:
+            for path in remaining:
+                (target / path).parent.mkdir(parents=True, exist_ok=True)
+                with (target / path).open("wb") as file:
+                    found = await self._get(f"{release.folder}/{path}", partial(write, file))
+                if not found:
+                    (target / path).unlink()
+
+        await asyncio.gather(*(work() for _ in range(_PARALLEL_FILES)))
 
     def check_writable(self) -> None:
         raise self._read_only()
