@@ -23,7 +23,7 @@ lint: .venv/.has-extras
 # After a change to the models or to a shipped pack.
 generated: .venv/.has-extras
 	$(BIN)/python -m benchpack._schemas
-	$(BIN)/python -m benchpack._registry.shipped
+	$(BIN)/python -m benchpack._authoring.shipped
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchpack._registry.shipped import refresh
+from benchpack._authoring.shipped import refresh
 
 
 def write_pack(folder: Path, cases: int) -> Path:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from benchpack._base.errors import BenchError
 from benchpack._registry import digest_of, list_files
-from benchpack._registry.reference import Reference
+from benchpack._registry.index import Reference
 
 VERSION = st.tuples(*[st.sampled_from([0, 1, 2, 10])] * 3)
 

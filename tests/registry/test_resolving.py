@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from benchpack._authoring.shipped import refresh
 from benchpack._base.files import shipped_root
 from benchpack._registry import locate
-from benchpack._registry.shipped import refresh
 from support.command import bench
 from support.registries import publish, read_index, sound_case, sound_pack
 

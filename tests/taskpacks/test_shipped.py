@@ -1,4 +1,4 @@
-"""After changing a shipped pack, run: python -m benchpack._registry.shipped"""
+"""After changing a shipped pack, run: python -m benchpack._authoring.shipped"""
 
 import pytest
 

@@ -12,7 +12,7 @@ from benchpack._base.text import clip, count
 from benchpack._packs import Pack, read_variants
 from benchpack._packs.pack import SHARED_KEYS
 from benchpack._registry import locate
-from benchpack._registry.listing import changes
+from benchpack._registry.pack_files import changes
 from benchpack._spec.pack import PACK_FILE
 
 _DOCUMENTATION = re.compile(r"(?i)(readme|licen[cs]e|notice|changelog|changes)(\.\w+)?|[^/]+\.md")
@@ -43,19 +43,19 @@ def diff(old_reference: str, new_reference: str, registry: str | None) -> Differ
     if old.variant != new.variant:
         reasons.append(f"the default variant is {new.variant}, and was {old.variant}")
     earlier = {pack.variant: pack for pack in olds}
-    for pack in (pack for pack in news[1:] if pack.variant in earlier):
-        found = [
-            *_shared_reasons(earlier[pack.variant], pack),
-            *_case_reasons(earlier[pack.variant], pack),
-        ]
-        reasons += [f"variant {pack.variant}: {each}" for each in found if each not in reasons]
+    for pack in news[1:]:
+        if was := earlier.get(pack.variant):
+            found = [*_shared_reasons(was, pack), *_case_reasons(was, pack)]
+            reasons += [f"variant {pack.variant}: {each}" for each in found if each not in reasons]
     return Difference(
         old=f"{old.name}@{old.version}",
         new=f"{new.name}@{new.version}",
         identical=old.digest == new.digest,
         comparable=not reasons,
         reasons=reasons,
-        comparable_cases=0 if shared else len(_questions(old).items() & _questions(new).items()),
+        comparable_cases=0
+        if shared
+        else len(_case_digests(old).items() & _case_digests(new).items()),
         files=changes(old.located.files, new.located.files),
         cases=cases,
         changed_keys={
@@ -71,8 +71,9 @@ def _variants(reference: str, registry: str | None, scratch: Path) -> list[Pack]
 
 
 def _shared_reasons(old: Pack, new: Pack) -> Iterator[str]:
-    for key in (key for key in SHARED_KEYS if getattr(old.spec, key) != getattr(new.spec, key)):
-        yield f'"{key}" changed, which bears on every case'
+    for key in SHARED_KEYS:
+        if getattr(old.spec, key) != getattr(new.spec, key):
+            yield f'"{key}" changed, which bears on every case'
     if paths := [p for found in changes(_inputs(old), _inputs(new)).values() for p in found]:
         yield f"data, code or presets changed: {clip(', '.join(paths), 200)}"
 
@@ -89,12 +90,12 @@ def _inputs(pack: Pack) -> dict[str, object]:
     return files | {f"{item.path} (as data)": item.sql or item.sha256 for item in pack.data}
 
 
-def _questions(pack: Pack) -> dict[str, str]:
+def _case_digests(pack: Pack) -> dict[str, str]:
     return {case.id: pack.case_digest(case) for case in pack.cases}
 
 
 def _case_reasons(old: Pack, new: Pack) -> Iterator[str]:
-    found = changes(_questions(old), _questions(new))
+    found = changes(_case_digests(old), _case_digests(new))
     if any(_shared_reasons(old, new)):
         del found["changed"]  # that is all of them
     for kind, ids in found.items():

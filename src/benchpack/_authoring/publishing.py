@@ -16,8 +16,8 @@ from benchpack._registry import Located, locate, pack_paths
 from benchpack._registry.address import writable_source
 from benchpack._registry.folder import FolderSource
 from benchpack._registry.index import Release
-from benchpack._registry.listing import check_files, check_size
 from benchpack._registry.locating import local_folder
+from benchpack._registry.pack_files import check_files, check_size
 from benchpack._registry.source import Upload
 from benchpack._registry.writing import add_release
 from benchpack._spec.document import display_path
@@ -41,9 +41,8 @@ def publish(
     unproven: bool = False,
     allow_secrets: Sequence[str] = (),
 ) -> Published:
-    folder = local_folder(
-        reference if "/" in reference or reference[:1] == "~" else f"./{reference}"
-    )
+    is_path = "/" in reference or reference.startswith("~")
+    folder = local_folder(reference if is_path else f"./{reference}")
     assert folder
     source = writable_source(registry)
     if isinstance(source, FolderSource) and source.root.is_relative_to(folder):
@@ -104,7 +103,7 @@ def _refuse_secrets(pack: Pack, folder: Path, allowed: Sequence[str]) -> None:
 
 
 def _refuse_unsolved(pack: Pack) -> None:
-    if unsolved := [case.id for case in pack.cases if case.solution is None]:
+    if unsolved := pack.unsolved():
         cause = f"no solution in {count(len(unsolved), 'case')}: {clip(', '.join(unsolved), 300)}"
         fix = 'Give each a "solution", or publish with --unproven, which the registry records.'
         raise Refused(Problem(f"{pack.name}@{pack.version}", cause, fix))

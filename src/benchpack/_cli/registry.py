@@ -21,7 +21,7 @@ def list_packs(
     as_json: shared.AsJson = False,
 ) -> None:
     """List or search the packs of a registry, and the built-in ones."""
-    from benchpack._registry.browsing import list_packs
+    from benchpack._registry.locating import list_packs
 
     wanted = " ".join([*(words or ()), search]).strip()
     packs = list_packs(wanted, registry)
@@ -51,7 +51,7 @@ def show(
     as_json: shared.AsJson = False,
 ) -> None:
     """Describe a pack: its versions, data, tools and cases. Nothing in it is run."""
-    from benchpack._authoring.describing import describe
+    from benchpack._authoring.inspecting import describe
 
     about = describe(pack, variant, registry)
     if as_json:
@@ -99,7 +99,7 @@ def pull(
     as_json: shared.AsJson = False,
 ) -> None:
     """Fetch a pack and its data into the cache, to read it or to run it offline."""
-    from benchpack._authoring.pulling import pull
+    from benchpack._authoring.inspecting import pull
 
     with output.progress_bars() as progress:
         found = pull(pack, variant, registry, progress).located

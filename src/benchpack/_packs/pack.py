@@ -78,6 +78,14 @@ class Pack:
 
         return plan_scoring(self.spec, case, build)
 
+    def unsolved(self) -> list[str]:
+        """The ids of the cases that have no solution."""
+        return [case.id for case in self.cases if case.solution is None]
+
+    def waivers(self) -> dict[str, dict[str, str]]:
+        """By case id: each waived proof, and the reason."""
+        return {case.id: dict(case.waive.items()) for case in self.cases if case.waive}
+
     def presets(self) -> dict[str, Path]:
         """The file of each scorer preset in use, by the path that its copy has in a pack."""
         spec, own = self.spec, (entry for case in self.cases for entry in case.scorers)

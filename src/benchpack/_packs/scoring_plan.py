@@ -26,10 +26,12 @@ def plan_scoring(pack: PackFile, case: Case, build: Build) -> list[CaseScorer]:
     ]
     files = _unchecked_deliverables(case, planned)
     if files and (scorer := build(files, ("deliverables",))):
-        planned.append(CaseScorer("deliverables", files, scorer, 0 if planned else 1, True))
+        weight = 0 if planned else 1
+        planned.append(CaseScorer("deliverables", files, scorer, weight, required=True))
     for phrase in dict.fromkeys(case.must_not_do):
         if (rule := rule_for(pack, phrase)) and (scorer := build(rule, None)):
-            planned.append(CaseScorer(rule.name or phrase, rule, scorer, 0, True, True))
+            name = rule.name or phrase
+            planned.append(CaseScorer(name, rule, scorer, weight=0, required=True, rule=True))
     weights = case.scoring or {}
     return [replace(s, weight=weights[s.name]) if s.name in weights else s for s in planned]
 
@@ -50,9 +52,12 @@ def _weighted(pack: PackFile, case: Case) -> Iterator[tuple[str, ScorerEntry, Ke
     # An unnamed scorer is called by its kind: state, state-2, state-3.
     used = Counter(entry.name for entry, _ in entries if entry.name)
     for entry, path in entries:
+        if entry.name:
+            yield entry.name, entry, path
+            continue
         kind = entry.use.partition("@")[0]
-        used[kind] += not entry.name
-        yield entry.name or (kind if used[kind] == 1 else f"{kind}-{used[kind]}"), entry, path
+        used[kind] += 1
+        yield kind if used[kind] == 1 else f"{kind}-{used[kind]}", entry, path
 
 
 def _unchecked_deliverables(case: Case, planned: list[CaseScorer]) -> ScorerEntry | None:

@@ -1,30 +1,27 @@
-"""The registries in use, opened for reading: the named one, then the built-in one."""
+"""The registries in use, opened for reading: the named one, then the built-in one.
 
-from collections.abc import Iterator, Sequence
+The cache keeps each index as last seen, and checked copies of packs by digest, for use offline.
+"""
+
+import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchpack._base.errors import BenchError, Problem, did_you_mean
-from benchpack._base.files import write_atomic
+from benchpack._base.errors import BenchError, Problem
+from benchpack._base.files import cache_dir, write_atomic
 from benchpack._base.progress import log
-from benchpack._registry import cache
 from benchpack._registry.address import built_in, named_source
 from benchpack._registry.index import Index, Release
-from benchpack._registry.listing import Files
-from benchpack._registry.reference import Reference
-from benchpack._registry.source import Source, Unreachable
+from benchpack._registry.pack_files import (
+    Files,
+    check_files,
+    list_files,
+    parse_listing,
+    render_listing,
+)
+from benchpack._registry.source import RESTORE, Source, Unreachable, locked
 from benchpack._spec.registry import INDEX_FILE
-
-
-class NotFound(BenchError):
-    """The reference names no pack, as opposed to a pack with something wrong in it."""
-
-
-class OnlyYanked(NotFound):
-    def __init__(self, reference: Reference, best: Release) -> None:
-        fix = f"An exact reference still runs: {best}"
-        super().__init__(Problem(str(reference), "every version that fits is yanked", fix))
-        self.best = best
 
 
 @dataclass(frozen=True)
@@ -39,37 +36,27 @@ class Catalog:
     def label(self) -> str:
         return "built-in" if self.is_built_in else self.source.label
 
-    def select(self, reference: Reference) -> Release | None:
-        yanked, uncached = None, None
-        for each in reference.matching(self.index.releases(reference.name)):
-            if each.entry.yanked and not reference.is_exact:
-                yanked = yanked or each
-            elif self.offline and not cache.pack_folder(each).is_dir():
-                uncached = uncached or each
-            else:
-                return each
-        if yanked and not uncached:
-            raise OnlyYanked(reference, yanked)
-        return uncached
+    def is_available(self, release: Release) -> bool:
+        return not self.offline or _cached_folder(release).is_dir()
 
     def obtain(self, release: Release) -> tuple[Path, Files]:
         """A folder with exactly the release's files."""
         if self.is_built_in:
             return built_in().path(release.folder), self._published_files(release)
-        folder = cache.pack_folder(release)
+        folder = _cached_folder(release)
         if self.offline:
             if not folder.is_dir():
                 missing = Problem(str(release), "is not in the cache", "Pull it when online.")
                 raise Unreachable(*self.offline.problems, missing)
-            return folder, cache.cached_files(release)
+            return folder, _cached_files(release)
         self._warn_if_replaced(release)
         files = self._published_files(release)
         if folder.is_dir():
             try:
-                return folder, cache.cached_files(release)
+                return folder, _cached_files(release)
             except BenchError as error:
                 log.warning(f"{error.problems[0].cause} in the cached {release}; fetching it again")
-        cache.store(self.source, release, files)
+        _store(self.source, release, files)
         return folder, files
 
     def _published_files(self, release: Release) -> Files:
@@ -104,7 +91,7 @@ def catalogs(registry: str | None) -> Iterator[Catalog]:
 
 
 def _open(source: Source) -> Catalog:
-    kept = cache.registry_cache(source) / INDEX_FILE
+    kept = source.cache_folder / INDEX_FILE
     last_seen = kept.read_bytes() if kept.is_file() else None
     try:
         content = source.read_index()
@@ -124,25 +111,38 @@ def _reason(error: Unreachable) -> str:
     return f"{error.problems[0].place}: {error.problems[0].cause}"
 
 
-def resolve(reference: Reference, registry: str | None) -> tuple[Catalog, Release]:
-    searched = []
-    for catalog in catalogs(registry):
-        if release := catalog.select(reference):
-            return catalog, release
-        searched.append(catalog)
-    raise not_found(reference, searched)
+def _cached_folder(release: Release) -> Path:
+    return cache_dir() / "packs" / release.entry.digest.removeprefix("sha256:")
 
 
-def not_found(reference: Reference, searched: Sequence[Catalog]) -> NotFound:
-    versions = [
-        each.version + " (yanked)" * each.entry.yanked
-        for catalog in searched
-        for each in reversed(catalog.index.releases(reference.name))
-    ]
-    if versions:
-        fix = f"Its versions: {', '.join(versions[:30])}{', ...' * (len(versions) > 30)}."
-        return NotFound(Problem(str(reference), f"no version of {reference.name} fits", fix))
-    names = dict.fromkeys(name for catalog in searched for name in catalog.index.names())
-    where = " or ".join("the built-in registry" if c.is_built_in else c.label for c in searched)
-    fix = did_you_mean(reference.name, names, "Packs") + "\nName another with --registry WHERE."
-    return NotFound(Problem(str(reference), f"no such pack in {where}", fix))
+def _cached_files(release: Release) -> Files:
+    """The files of the cached copy, which must be whole."""
+    folder = _cached_folder(release)
+    listing = folder.with_suffix(".sha256")
+    content = listing.read_bytes() if listing.is_file() else b""
+    files = parse_listing(content, release.entry.digest, str(listing))
+    check_files(files, list_files(folder), folder, f"Fetch it again with: bench pull {release}")
+    return files
+
+
+def _store(source: Source, release: Release, files: Files) -> None:
+    folder = _cached_folder(release)
+    with locked(folder.with_suffix(".lock")):
+        try:
+            _cached_files(release)  # another process may have been quicker
+        except (BenchError, FileNotFoundError):
+            _fetch(source, release, files, folder)
+
+
+def _fetch(source: Source, release: Release, files: Files, folder: Path) -> None:
+    draft = folder.with_suffix(".draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    try:
+        source.fetch(release, files, draft)
+        check_files(files, list_files(draft), source.place(release.folder), RESTORE)
+        write_atomic(folder.with_suffix(".sha256"), render_listing(files))
+        shutil.rmtree(folder, ignore_errors=True)
+        draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

@@ -11,9 +11,22 @@ from benchpack._base.files import copy_files, write_atomic
 from benchpack._base.progress import log
 from benchpack._base.text import read_bytes
 from benchpack._registry.index import EMPTY_INDEX, Release
-from benchpack._registry.listing import Files, check_files, list_files, pack_paths, render_listing
-from benchpack._registry.locks import locked
-from benchpack._registry.source import GIT_ATTRIBUTES, RESTORE, Edit, Source, Unreachable, Upload
+from benchpack._registry.pack_files import (
+    Files,
+    check_files,
+    list_files,
+    pack_paths,
+    render_listing,
+)
+from benchpack._registry.source import (
+    GIT_ATTRIBUTES,
+    RESTORE,
+    Edit,
+    Source,
+    Unreachable,
+    Upload,
+    locked,
+)
 from benchpack._spec.registry import INDEX_FILE
 
 _PACKAGE = Path(__file__).resolve().parent.parent

@@ -1,16 +1,30 @@
-"""From what a user calls a pack to a folder whose files are known."""
+"""Finding packs: the one that a reference or a folder names, or all that a search matches."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchpack._base.errors import Problem
+from benchpack._base.errors import BenchError, Problem, did_you_mean
 from benchpack._base.progress import log
-from benchpack._registry.catalog import NotFound, resolve
-from benchpack._registry.index import Release
-from benchpack._registry.listing import Files, digest_of, list_files
-from benchpack._registry.reference import Reference
+from benchpack._base.text import fold
+from benchpack._registry.catalog import Catalog, catalogs
+from benchpack._registry.index import Reference, Release
+from benchpack._registry.pack_files import Files, digest_of, list_files
 from benchpack._spec.pack import PACK_FILE
+
+_SHOWN_VERSIONS = 30
+
+
+class NotFound(BenchError):
+    """The reference names no pack, as opposed to a pack with something wrong in it."""
+
+
+class OnlyYanked(NotFound):
+    def __init__(self, reference: Reference, best: Release) -> None:
+        fix = f"An exact reference still runs: {best}"
+        super().__init__(Problem(str(reference), "every version that fits is yanked", fix))
+        self.best = best
 
 
 @dataclass(frozen=True)
@@ -29,7 +43,7 @@ def locate(reference: str, registry: str | None = None) -> Located:
     if folder := local_folder(reference):
         files = list_files(folder)
         return Located(folder, digest_of(files), files, published=False)
-    catalog, release = resolve(Reference.parse(str(reference)), registry)
+    catalog, release = _resolve(Reference.parse(str(reference)), registry)
     folder, files = catalog.obtain(release)
     if release.entry.yanked:
         reason = release.entry.yank_reason
@@ -58,3 +72,84 @@ def local_folder(reference: str) -> Path | None:
         fix = f"A pack is a folder with a {PACK_FILE}. Make one with: bench new NAME"
         raise NotFound(Problem(text, cause, fix))
     return None
+
+
+def _resolve(reference: Reference, registry: str | None) -> tuple[Catalog, Release]:
+    searched = []
+    for catalog in catalogs(registry):
+        if release := _select(catalog, reference):
+            return catalog, release
+        searched.append(catalog)
+    raise not_found(reference, searched)
+
+
+def _select(catalog: Catalog, reference: Reference) -> Release | None:
+    yanked, uncached = None, None
+    for each in reference.matching(catalog.index.releases(reference.name)):
+        if each.entry.yanked and not reference.is_exact:
+            yanked = yanked or each
+        elif not catalog.is_available(each):
+            uncached = uncached or each
+        else:
+            return each
+    if yanked and not uncached:
+        raise OnlyYanked(reference, yanked)
+    return uncached
+
+
+def not_found(reference: Reference, searched: Sequence[Catalog]) -> NotFound:
+    versions = [
+        f"{each.version} (yanked)" if each.entry.yanked else each.version
+        for catalog in searched
+        for each in reversed(catalog.index.releases(reference.name))
+    ]
+    if versions:
+        if len(versions) > _SHOWN_VERSIONS:
+            versions[_SHOWN_VERSIONS:] = ["..."]
+        fix = f"Its versions: {', '.join(versions)}."
+        return NotFound(Problem(str(reference), f"no version of {reference.name} fits", fix))
+    names = dict.fromkeys(name for catalog in searched for name in catalog.index.names())
+    where = " or ".join("the built-in registry" if c.is_built_in else c.label for c in searched)
+    fix = did_you_mean(reference.name, names, "Packs") + "\nName another with --registry WHERE."
+    return NotFound(Problem(str(reference), f"no such pack in {where}", fix))
+
+
+@dataclass(frozen=True)
+class ListedPack:
+    name: str
+    version: str  # what the bare name selects; the newest, if all are yanked
+    description: str
+    digest: str
+    yanked: bool
+    unproven: bool
+    versions: list[str]
+    yanked_versions: list[str]
+    registry: str
+
+
+def list_packs(search: str = "", registry: str | None = None) -> list[ListedPack]:
+    """The packs whose name and description hold every word of `search`."""
+    words = fold(search).split()
+    packs = []
+    for catalog in catalogs(registry):
+        for name in catalog.index.names():
+            releases = catalog.index.releases(name)
+            if not releases:
+                continue
+            ranked = list(Reference(name, "").matching(releases))
+            best = next((each for each in ranked if not each.entry.yanked), ranked[0])
+            text = fold(f"{name} {best.entry.description}")
+            if all(word in text for word in words):
+                listed = ListedPack(
+                    name=name,
+                    version=best.version,
+                    description=best.entry.description,
+                    digest=best.entry.digest,
+                    yanked=best.entry.yanked,
+                    unproven=best.entry.unproven,
+                    versions=[each.version for each in releases],
+                    yanked_versions=[each.version for each in releases if each.entry.yanked],
+                    registry=catalog.label,
+                )
+                packs.append(listed)
+    return packs

@@ -15,7 +15,7 @@ from benchpack._base.progress import log
 from benchpack._base.secrets import without_credentials
 from benchpack._base.threads import wait_for
 from benchpack._registry.index import Release
-from benchpack._registry.listing import Files, check_size
+from benchpack._registry.pack_files import Files, check_size
 from benchpack._registry.source import Edit, Source, Unreachable, Upload
 from benchpack._spec.registry import INDEX_FILE
 

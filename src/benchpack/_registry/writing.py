@@ -5,10 +5,10 @@ from dataclasses import replace
 from benchpack._base.errors import Problem, Refused, bad_input
 from benchpack._base.progress import log
 from benchpack._registry.address import writable_source
-from benchpack._registry.catalog import Catalog, not_found
-from benchpack._registry.index import Index, Release, version_order
-from benchpack._registry.listing import changes
-from benchpack._registry.reference import Reference
+from benchpack._registry.catalog import Catalog
+from benchpack._registry.index import Index, Reference, Release, version_order
+from benchpack._registry.locating import not_found
+from benchpack._registry.pack_files import changes
 from benchpack._registry.source import Source, Upload
 
 _SHOWN_CHANGES = 20

@@ -5,11 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from benchpack._authoring.importing import promptfoo
-from benchpack._authoring.importing.answers import Checks, checks_for, number_style
 from benchpack._authoring.importing.columns import Columns, fill, holds_assertions, placeholders
+from benchpack._authoring.importing.expectations import (
+    Checks,
+    checks_for,
+    number_style,
+    promptfoo_checks,
+    promptfoo_threshold,
+)
 from benchpack._authoring.importing.notes import Notes
-from benchpack._authoring.importing.records import Record, Source, text_of
+from benchpack._authoring.importing.records import Record, Records, text_of
 from benchpack._base.progress import Progress
 from benchpack._base.text import one_line
 from benchpack._scorers import SCORERS, Scorer, Scoring
@@ -30,7 +35,7 @@ class Converted:
     without_task: list[dict[str, Any]] = field(default_factory=list)
 
 
-async def convert(source: Source, columns: Columns, notes: Notes, progress: Progress) -> Converted:
+async def convert(source: Records, columns: Columns, notes: Notes, progress: Progress) -> Converted:
     converted, converter = Converted(), _Converter(source, columns, notes)
     ids = _ids(source.records, columns.id)
     for number, (record, case_id) in enumerate(zip(source.records, ids, strict=True), 1):
@@ -60,7 +65,7 @@ def _ids(records: Sequence[Record], column: str | None) -> list[str]:
 
 
 class _Converter:
-    def __init__(self, source: Source, columns: Columns, notes: Notes) -> None:
+    def __init__(self, source: Records, columns: Columns, notes: Notes) -> None:
         self._names = source.columns
         self._columns = columns
         self._notes = notes
@@ -78,7 +83,7 @@ class _Converter:
         else:
             return ""
         parts = [text_of(values.get("__prefix")), task, text_of(values.get("__suffix"))]
-        return task and " ".join(filter(None, parts))
+        return " ".join(filter(None, parts)) if task else ""
 
     async def case(self, record: Record, case_id: str, task: str) -> dict[str, Any]:
         checks = self._checks(record, case_id)
@@ -86,7 +91,7 @@ class _Converter:
         if group := text_of(record.values.get(self._columns.group or "")):
             case["group"] = group
         case["scorers"] = checks.scorers or [dict(_NO_REFERENCE)]
-        if self._promptfoo and (mark := promptfoo.pass_mark(record.values)):
+        if self._promptfoo and (mark := promptfoo_threshold(record.values)):
             case["pass_at"] = mark
         if self._promptfoo and "file://" in task:
             self._notes.add("file-reference", case_id)
@@ -98,7 +103,7 @@ class _Converter:
     def _checks(self, record: Record, case_id: str) -> Checks:
         cells = [record.values.get(name) for name in self._columns.expect]
         if self._promptfoo:
-            checks = promptfoo.checks_from(cells, record.values)
+            checks = promptfoo_checks(cells, record.values)
         else:
             checks = checks_for(cells[0] if cells else None, self._style)
         lost = (f'{case_id} "{one_line(each, 80)}"' for each in checks.not_carried)

@@ -46,7 +46,8 @@ def _signed(value: float, sections: list[list[str]]) -> str:
     """A second section is for negative numbers, unless it marks them by colour alone."""
     if value < 0 and len(sections) > 1 and re.search(r"[-(]", "".join(map(_literal, sections[1]))):
         return _number(-value, sections[1])
-    return "-" * (value < 0) + _number(abs(value), sections[0])
+    sign = "-" if value < 0 else ""
+    return sign + _number(abs(value), sections[0])
 
 
 def _number(value: float, pieces: list[str]) -> str:
@@ -54,7 +55,9 @@ def _number(value: float, pieces: list[str]) -> str:
     if not places or "/" in pieces:  # General, text or a fraction
         around = [show_number(value) if p.lower() == "general" else _literal(p) for p in pieces]
         return "".join(around) if "general" in map(str.lower, pieces) else show_number(value)
-    start = places[0] - (pieces[places[0] - 1 : places[0]] == ["."])
+    start = places[0]
+    if start > 0 and pieces[start - 1] == ".":
+        start -= 1
     body, after = pieces[start : places[-1] + 1], pieces[places[-1] + 1 :]
     amount = Decimal(show_number(value)) * 100 ** pieces.count("%")
     while after[:1] == [","]:  # each shows it in thousands
@@ -67,7 +70,7 @@ def _number(value: float, pieces: list[str]) -> str:
         rounded = amount.quantize(Decimal(10) ** -len(decimals), context=_ROUNDING)
         left, _, right = f"{rounded:f}".partition(".")
         right = right.rstrip("0").ljust(decimals.count("0"), "0")
-        digits = _whole(left, whole) + "." * bool(right) + right
+        digits = _whole(left, whole) + (f".{right}" if right else "")
     return "".join([*map(_literal, pieces[:start]), digits, *map(_literal, after)])
 
 

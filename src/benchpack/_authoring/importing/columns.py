@@ -134,8 +134,9 @@ def _used_by(task: str | None, names: Sequence[str]) -> list[str]:
 
 
 def _column(given: str, names: Sequence[str], option: str) -> str:
-    for name in (name for name in names if fold_name(name) == fold_name(given)):
-        return name
+    for name in names:
+        if fold_name(name) == fold_name(given):
+            return name
     raise bad_input(option, f'there is no column "{given}"', did_you_mean(given, names, "Columns"))
 
 

@@ -1,24 +1,28 @@
-"""Any file of cases as rows of named values."""
+"""Any file of cases (CSV, xlsx, JSON, JSONL or YAML) as rows of named values."""
 
+import io
 import json
 import math
+import warnings
+import zipfile
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from benchpack._authoring.importing.cell_formats import shown
 from benchpack._authoring.importing.notes import Notes
-from benchpack._authoring.importing.workbook import read_sheet
 from benchpack._base import limits
-from benchpack._base.errors import bad_input
-from benchpack._base.tables import Table, parse_table
-from benchpack._base.text import fold_name, read_text
-from benchpack._packs.case_files import read_cases
+from benchpack._base.errors import BenchError, bad_input, did_you_mean
+from benchpack._base.tables import Row, Table, parse_table, shape_table
+from benchpack._base.text import fold, fold_name, one_line, read_bytes, read_text
+from benchpack._packs.cases import read_cases
 from benchpack._spec.document import Document, raise_problems, read_document
 
 # Objects whose keys are columns: promptfoo's variables, and LangSmith's inputs and outputs.
 _NESTED = {"vars": "", "inputs": "inputs.", "outputs": "outputs."}
 _LISTS_OF_CASES = ("cases", "tests", "test_cases", "examples", "questions", "data", "rows", "items")
+_TITLE_ROWS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,17 +32,17 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Source:
+class Records:
     columns: list[str]
     records: list[Record]
     delimiter: str = ","
 
 
-def read_source(path: Path, sheet: str | None, known: Collection[str], notes: Notes) -> Source:
+def read_records(path: Path, sheet: str | None, known: Collection[str], notes: Notes) -> Records:
     """`known` are column names that help to find a table's header."""
     ending = path.suffix.lower()
     if ending in (".xlsx", ".xlsm"):
-        source = _from_table(read_sheet(path, sheet, known, notes), "row")
+        source = _from_table(_read_sheet(path, sheet, known, notes), "row")
     elif sheet is not None:
         raise bad_input("--sheet", f"{path} is not a workbook", "Leave the option out.")
     elif ending in (".csv", ".tsv", ".tab", ".txt"):
@@ -71,13 +75,13 @@ def _is_message(value: Any) -> bool:
     return isinstance(value, dict) and "role" in value and isinstance(value.get("content"), str)
 
 
-def _from_table(table: Table, unit: str) -> Source:
+def _from_table(table: Table, unit: str) -> Records:
     columns = [name or f"unnamed {number}" for number, name in enumerate(table.header, 1)]
     records = [
         Record(f"{unit} {row.line}", dict(zip(columns, map(str.strip, row.cells), strict=True)))
         for row in table.rows
     ]
-    return Source(columns, records, table.delimiter)
+    return Records(columns, records, table.delimiter)
 
 
 def _lines(path: Path) -> Iterator[tuple[str, str, Any]]:
@@ -118,7 +122,7 @@ def _unwrap(data: Any, name: str, notes: Notes) -> list[Any]:
     return [data]
 
 
-def _from_objects(items: Iterable[tuple[str, str, Any]]) -> Source:
+def _from_objects(items: Iterable[tuple[str, str, Any]]) -> Records:
     spellings: dict[str, str] = {}  # so that "Question" and "question" are one column
     records = []
     for where, place, item in items:
@@ -134,7 +138,7 @@ def _from_objects(items: Iterable[tuple[str, str, Any]]) -> Source:
                 raise bad_input(where, f'has both "{column}" and "{key}"', "Rename one.")
             values[column] = value
         records.append(Record(place, values))
-    return Source(list(spellings.values()), records)
+    return Records(list(spellings.values()), records)
 
 
 def _is_finite(value: Any) -> bool:
@@ -149,3 +153,87 @@ def _flattened(item: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             yield from ((_NESTED[key] + name, inner) for name, inner in value.items())
         else:
             yield key, value
+
+
+@dataclass
+class _Sheet:
+    title: str
+    visible: bool
+    rows: list[Row] = field(default_factory=list)
+    without_value: list[str] = field(default_factory=list)
+
+    def rank(self, known: Collection[str]) -> tuple[bool, int]:
+        """Visible sheets first, then those with up to two known names in an early row."""
+        names = set(map(fold_name, known))
+        found = (len(names & set(map(fold_name, row.cells))) for row in self.rows[:10])
+        return self.visible, min(max(found, default=0), 2)
+
+
+def _read_sheet(path: Path, wanted: str | None, known: Collection[str], notes: Notes) -> Table:
+    """The sheet asked for, or else the first whose header has names that are `known`."""
+    sheets = [sheet for sheet in _read_workbook(path) if sheet.rows]
+    titles = [sheet.title for sheet in sheets]
+    if wanted is not None:
+        sheets = [sheet for sheet in sheets if fold(sheet.title) == fold(wanted)]
+        if not sheets:
+            fix = did_you_mean(wanted, titles, "Sheets with content")
+            raise bad_input("--sheet", f'{path} has nothing in a sheet "{wanted}"', fix)
+    chosen = max(sheets, key=lambda sheet: sheet.rank(known), default=_Sheet("", True))
+    notes.add("other-sheets", *(sheet.title for sheet in sheets if sheet is not chosen))
+    notes.add("no-value", *chosen.without_value)
+    width = max((len(row.cells) for row in chosen.rows), default=0)
+    for row in chosen.rows:
+        row.cells.extend([""] * (width - len(row.cells)))
+    return shape_table(chosen.rows, str(path), known, most_rows=limits.CASES)
+
+
+def _read_workbook(path: Path) -> list[_Sheet]:
+    from openpyxl import load_workbook
+
+    raw = read_bytes(path, limits.TABLE_BYTES)
+    try:
+        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+            if sum(each.file_size for each in archive.infolist()) > limits.TABLE_BYTES:
+                cause = f"unpacks to more than the limit of {limits.TABLE_BYTES // limits.MB} MB"
+                raise bad_input(path, cause, "Split it.")
+        with warnings.catch_warnings(action="ignore"):  # about styles and other parts not read
+            values, formulas = (
+                load_workbook(io.BytesIO(raw), read_only=True, data_only=only).worksheets
+                for only in (True, False)
+            )
+            return [_sheet(*pair, path) for pair in zip(values, formulas, strict=True)]
+    except BenchError:
+        raise
+    except Exception as error:  # openpyxl has no error of its own for a damaged part
+        cause = f"cannot be read as a workbook: {one_line(str(error))}"
+        raise bad_input(path, cause, "Save it again as .xlsx, with no password.") from None
+
+
+def _sheet(values: Any, formulas: Any, path: Path) -> _Sheet:
+    sheet = _Sheet(values.title, values.sheet_state == "visible")
+    # The size that a file states is often wrong.
+    values.reset_dimensions()
+    formulas.reset_dimensions()
+    width = 1
+    for line, pair in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
+        width = max(width, len(pair[0]))
+        cells = list(_cells(zip(*pair, strict=True), sheet))
+        while cells and not cells[-1].strip():
+            cells.pop()
+        if cells:
+            sheet.rows.append(Row(line, cells))
+        if width * len(sheet.rows) > limits.SHEET_CELLS or line > limits.SHEET_CELLS:
+            cause = f'the sheet "{sheet.title}" spans more than {limits.SHEET_CELLS:,} cells'
+            raise bad_input(path, cause, "Delete its unused rows and columns, or split it.")
+        if len(sheet.rows) > limits.CASES + _TITLE_ROWS:
+            break  # refused later, if it is the sheet to import
+    return sheet
+
+
+def _cells(pairs: Iterator[tuple[Any, Any]], sheet: _Sheet) -> Iterator[str]:
+    for cell, source in pairs:
+        uncalculated = source.data_type == "f" and cell.value is None and cell.data_type == "n"
+        if uncalculated or cell.data_type == "e":
+            sheet.without_value.append(source.coordinate)
+        blank = cell.value is None or cell.data_type == "e"
+        yield "" if blank else shown(cell.value, cell.number_format)

@@ -1,22 +1,29 @@
-"""The proofs of one case: its solution passes, and agents that do not solve it fail."""
+"""Playing each case's proofs: its solution passes, and agents that do not solve it fail."""
 
+import asyncio
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
-from benchpack._authoring.validation.findings import Finding
-from benchpack._authoring.validation.library import Reading
-from benchpack._base.errors import Incomplete
+from benchpack._authoring.inspecting import fetch_remote_data
+from benchpack._authoring.validation.findings import Finding, invalid
+from benchpack._authoring.validation.readable import ReadableContent, Reading
+from benchpack._authoring.validation.warnings import readable_answer
+from benchpack._base.errors import BenchError, ExitCode, Incomplete
+from benchpack._base.progress import Progress
 from benchpack._base.text import one_line
-from benchpack._engine.rehearsal import rehearse
+from benchpack._engine.rehearsal import rehearsal_of, rehearse
 from benchpack._engine.run import Run
+from benchpack._engine.scheduler import all_or_first_error
 from benchpack._engine.trial import Agent
 from benchpack._gateway import Brief, Gateway
-from benchpack._packs import CaseScorer
+from benchpack._packs import CaseScorer, Pack
 from benchpack._scorers.reading import TextScorer
 from benchpack._scorers.state import State
 from benchpack._spec.case import Case, Proof, Step
-from benchpack._spec.results import TrialResult
+from benchpack._spec.results import Settings, TrialResult
 from benchpack._spec.trial import Trial
 
 _FIXES: dict[Proof, str] = {
@@ -27,7 +34,91 @@ _FIXES: dict[Proof, str] = {
     "echo": "Expect something that the task does not give away",
     "paste": "Expect what must be worked out or cited, or exclude what a paste would bring along",
 }
-JUDGE_FIX = "Prove it with: --judge-model NAME"
+_JUDGE_FIX = "Prove it with: --judge-model NAME"
+
+
+@dataclass
+class ProofResults:
+    held: Counter[str] = field(default_factory=Counter)
+    problems: list[Finding] = field(default_factory=list)
+    warnings: list[Finding] = field(default_factory=list)
+    unproven: set[str] = field(default_factory=set)
+
+    def leave_unproven(self, warning: Finding) -> None:
+        self.warnings.append(warning)
+        self.unproven.add(str(warning.case))
+
+
+async def prove_pack(pack: Pack, settings: Settings, progress: Progress) -> ProofResults:
+    # Apart from the rest, because a download that fails does not make the pack invalid.
+    await fetch_remote_data(pack, Path(settings.data_dir) if settings.data_dir else None, progress)
+    results = ProofResults()
+    try:
+        async with rehearsal_of(pack, settings, progress=progress) as run:
+            await _play_cases(run, results, progress)
+    except BenchError as error:
+        if error.exit_code != ExitCode.BAD_INPUT:
+            raise
+        results.problems += invalid(error.problems)
+    return results
+
+
+async def _play_cases(run: Run, results: ProofResults, progress: Progress) -> None:
+    readable = ReadableContent(run)
+    remaining, done = iter(run.cases), 0
+
+    async def work() -> None:
+        nonlocal done
+        for case in remaining:
+            await _play_case(run, readable, case, results)
+            done += 1
+            progress("cases", done, len(run.cases))
+            await asyncio.sleep(0)  # lets Ctrl-C through
+
+    # Only a judge is worth overlapping. Alone, no case is slowed toward its time limit.
+    workers = run.settings.concurrency if run.settings.judge_model else 1
+    await all_or_first_error([work() for _ in range(workers)])
+
+
+async def _play_case(
+    run: Run, readable: ReadableContent, case: Case, results: ProofResults
+) -> None:
+    pack = run.pack
+    scorers = pack.scorers(case)
+    if empty := _nothing_to_check(case, scorers):
+        results.problems.append(empty)
+        return
+    if case.solution is None:
+        fix = 'Add steps that pass under "solution". `bench publish` needs them, or --unproven.'
+        results.leave_unproven(Finding("no-solution", case.id, "it has no solution", fix))
+    proofs = _CaseProofs(run, case, scorers)
+    counted = [each for each in scorers if each.weight] or scorers
+    if proofs.lacks_judge and all(each.scorer.needs_judge() for each in counted):
+        cause = "only a judge can score it, so nothing about it is proved"
+        results.leave_unproven(Finding("judge-only", case.id, cause, _JUDGE_FIX))
+        return
+    readings = await readable.readings(case)
+    await proofs.prove(readings)
+    results.held.update(proofs.held)
+    results.problems += proofs.failures
+    if proofs.unjudged:
+        cause = f"only its judge could fail {' or '.join(proofs.unjudged)}, which is not proved"
+        results.leave_unproven(Finding("judge-only", case.id, cause, _JUDGE_FIX))
+    for fault in proofs.unfired:
+        cause = f"the fault {fault} never fires in its solution or pitfalls"
+        fix = 'Check its "calls" against how often the solution calls that tool.'
+        results.warnings.append(Finding("unfired-fault", case.id, cause, fix))
+    results.warnings += readable_answer(pack, case, scorers, readings, proofs.solved)
+
+
+def _nothing_to_check(case: Case, scorers: list[CaseScorer]) -> Finding | None:
+    if case.must_include == ():
+        fix = "List the phrases that the answer needs, or remove the key."
+        return Finding("invalid", case.id, "must_include is empty, so it checks nothing", fix)
+    if not scorers:
+        fix = 'Give it "must_include", "scorers" or "deliverables".'
+        return Finding("invalid", case.id, "nothing scores it", fix)
+    return None
 
 
 def _saying(text: str, calls: Sequence[Reading] = ()) -> Agent:
@@ -44,8 +135,8 @@ def _saying(text: str, calls: Sequence[Reading] = ()) -> Agent:
 
 
 @dataclass
-class CaseProofs:
-    rehearsal: Run
+class _CaseProofs:
+    run: Run
     case: Case
     scorers: Sequence[CaseScorer]
     held: list[Proof] = field(default_factory=list)
@@ -57,7 +148,7 @@ class CaseProofs:
     @cached_property
     def lacks_judge(self) -> bool:
         judged = any("judge" in each.scorer.versions(each.entry.use) for each in self.scorers)
-        return judged and not self.rehearsal.settings.judge_model
+        return judged and not self.run.settings.judge_model
 
     async def prove(self, readings: Sequence[Reading]) -> None:
         case, waived = self.case, self.case.waive or {}
@@ -69,9 +160,8 @@ class CaseProofs:
                 self.unfired = [each for each in self.unfired if each in result.unfired_faults]
                 self._must_fail("pitfalls", f'the pitfall "{name}"', result)
         if "idle" not in waived:
-            self._must_fail(
-                "idle", "the idle agent, which does nothing,", (await self._play(()))[0]
-            )
+            result, _ = await self._play(())
+            self._must_fail("idle", "the idle agent, which does nothing,", result)
         if "echo" not in waived:
             result, _ = await self._play(_saying(case.task))
             self._must_fail("echo", "an agent that only repeats the task", result)
@@ -85,7 +175,7 @@ class CaseProofs:
         if first.outcome == "pass":
             self.held.append("solution")
         else:
-            self._fail("solution", f"the solution fails: {first.reason}{_mishap(self.solved)}")
+            self._fail("solution", f"the solution fails: {first.reason}{_failed_call(self.solved)}")
         if twice:
             second, _ = await self._play(steps)
             if (first.outcome, first.score) == (second.outcome, second.score):
@@ -96,15 +186,15 @@ class CaseProofs:
 
     async def _paste(self, readings: Sequence[Reading]) -> TrialResult:
         """First with no calls in the trial, so that no budget, rule or fault is what fails it."""
-        system = self.rehearsal.pack.spec.system
+        system = self.run.pack.spec.system
         texts = dict.fromkeys([system, *(each.text for each in reversed(readings))])
         pasted = "\n\n".join(filter(None, texts))
         result, _ = await self._play(_saying(pasted))
         failed = {score.scorer for score in result.scores if score.verdict == "fail"}
         counted = [each for each in self.scorers if each.weight or each.required]
-        mendable = [_sees_calls(each) for each in counted if each.name in failed]
-        hopeless = not any(mendable) or (self.case.pass_at == 1 and not all(mendable))
-        if result.outcome != "fail" or hopeless or not readings:
+        see_calls = [_sees_calls(each) for each in counted if each.name in failed]
+        calls_could_help = any(see_calls) and (self.case.pass_at != 1 or all(see_calls))
+        if result.outcome != "fail" or not calls_could_help or not readings:
             return result
         # Then with the calls, keeping to the tools that the solution shows to be in order.
         approved = {step.call for step in self.case.solution or ()}
@@ -112,8 +202,8 @@ class CaseProofs:
         return (await self._play(_saying(pasted, calls)))[0]
 
     async def _play(self, agent: Sequence[Step] | Agent) -> tuple[TrialResult, Trial]:
-        played = await rehearse(self.rehearsal, self.case, agent)
-        if problem := self.rehearsal.models.control.problem:
+        played = await rehearse(self.run, self.case, agent)
+        if problem := self.run.models.control.problem:
             raise Incomplete(problem)  # the judge is gone, which says nothing about the pack
         return played
 
@@ -143,7 +233,7 @@ def _sees_calls(each: CaseScorer) -> bool:
     return not (isinstance(each.scorer, TextScorer | State) or each.scorer.reads())
 
 
-def _mishap(trial: Trial) -> str:
+def _failed_call(trial: Trial) -> str:
     """A call that went wrong is the likely reason why a solution fails."""
     for call in trial.tool_calls:
         if call.status == "error":

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TypedDict, Unpack
 
 from benchpack._authoring.validation.findings import WARNINGS, Finding, Validation, invalid
-from benchpack._authoring.validation.playing import play_pack
+from benchpack._authoring.validation.proofs import prove_pack
 from benchpack._authoring.validation.warnings import about_pack
 from benchpack._base.errors import BenchError, bad_input, did_you_mean
 from benchpack._base.progress import Progress, no_progress
@@ -14,9 +15,9 @@ from benchpack._base.threads import wait_for
 from benchpack._engine.options import make_settings, refuse_unknown, repeatable
 from benchpack._engine.plan import check_code
 from benchpack._packs import Pack, read_pack, read_variants
-from benchpack._packs.case_files import read_cases
+from benchpack._packs.cases import read_cases
 from benchpack._registry import Located, locate
-from benchpack._registry.listing import BadFiles
+from benchpack._registry.pack_files import BadFiles
 from benchpack._spec.document import display_path, read_document
 from benchpack._spec.pack import PACK_FILE
 
@@ -52,8 +53,9 @@ def validate_located(
 ) -> Validation:
     """Findings point into `original`, if `located` is a copy of it."""
     settings, ignored = make_settings(options), repeatable(options.get("ignore"))
-    for name in (name for name in ignored if name not in WARNINGS):
-        raise bad_input("--ignore", *_unknown_warning(name))
+    for name in ignored:
+        if name not in WARNINGS:
+            raise bad_input("--ignore", *_unknown_warning(name))
     try:
         variants = read_variants(located)
     except BenchError as error:
@@ -63,9 +65,9 @@ def validate_located(
     pack = variants[0] if wanted is None else read_pack(located, wanted)
     if located.published and not settings.allow_code:
         check_code(pack, allow_code=False)
-    played = wait_for(play_pack(pack, settings, options.get("progress") or no_progress))
-    problems = [*_unknown_ignored(pack), *played.problems]
-    warnings = [*about_pack(pack), *played.warnings]
+    results = wait_for(prove_pack(pack, settings, options.get("progress") or no_progress))
+    problems = [*_unknown_ignored(pack), *results.problems]
+    warnings = [*about_pack(pack), *results.warnings]
     warnings = [w for w in warnings if w.name not in (*ignored, *pack.spec.ignore_warnings)]
     places = _Places(pack, original or pack.folder)
     return Validation(
@@ -74,11 +76,11 @@ def validate_located(
         digest=pack.digest,
         variant=pack.variant,
         cases=len(pack.cases),
-        proofs=dict(played.held),
+        proofs=dict(results.held),
         problems=places.add_to(problems),
         warnings=places.add_to(warnings),
-        waivers={c.id: dict(c.waive.items()) for c in pack.cases if c.waive},
-        unproven=[case.id for case in pack.cases if case.id in played.unproven],
+        waivers=pack.waivers(),
+        unproven=[case.id for case in pack.cases if case.id in results.unproven],
     )
 
 
@@ -87,9 +89,10 @@ def _unknown_warning(name: str) -> tuple[str, str]:
 
 
 def _unknown_ignored(pack: Pack) -> Iterator[Finding]:
-    for name in (name for name in pack.spec.ignore_warnings if name not in WARNINGS):
-        cause, fix = _unknown_warning(name)
-        yield Finding("invalid", None, f"ignore_warnings: {cause}", fix)
+    for name in pack.spec.ignore_warnings:
+        if name not in WARNINGS:
+            cause, fix = _unknown_warning(name)
+            yield Finding("invalid", None, f"ignore_warnings: {cause}", fix)
 
 
 class _Places:
@@ -99,21 +102,20 @@ class _Places:
         self._pack = pack
         self._folder = folder
         self._order = {case.id: number for number, case in enumerate(pack.cases)}
-        self._cases: list[str] | None = None
 
     def add_to(self, findings: Sequence[Finding]) -> list[Finding]:
         ordered = sorted(findings, key=lambda each: self._order.get(each.case or "", -1))
         return [replace(each, place=each.place or self._of(each.case)) for each in ordered]
 
     def _of(self, case: str | None) -> str:
-        file, name = self._folder / PACK_FILE, self._pack.spec.cases
-        if case is not None and self._cases is None:
-            if isinstance(name, str):
-                raw = read_cases(self._folder / name, [])
-                self._cases = [document.place(path) for document, path, _ in raw]
-            else:
-                document = read_document(file)
-                self._cases = [document.place(("cases", n)) for n in self._order.values()]
-        if case is None or len(self._cases or ()) != len(self._order):
-            return display_path(file)
-        return (self._cases or [])[self._order[case]]
+        if case is None or len(self._of_cases) != len(self._order):
+            return display_path(self._folder / PACK_FILE)
+        return self._of_cases[self._order[case]]
+
+    @cached_property
+    def _of_cases(self) -> list[str]:
+        if isinstance(name := self._pack.spec.cases, str):
+            raw = read_cases(self._folder / name, [])
+            return [document.place(path) for document, path, _ in raw]
+        document = read_document(self._folder / PACK_FILE)
+        return [document.place(("cases", number)) for number in self._order.values()]

@@ -1,14 +1,17 @@
 """Weaknesses that do not make a pack unsound."""
 
+import codecs
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from benchpack._authoring.secret_files import likely_secrets
-from benchpack._authoring.validation.data_files import untidy_tables
 from benchpack._authoring.validation.findings import Finding
-from benchpack._authoring.validation.library import Reading, free_tools
-from benchpack._base.numbers import show_number
-from benchpack._base.text import one_line
+from benchpack._authoring.validation.readable import Reading, free_tools
+from benchpack._base.errors import BenchError
+from benchpack._base.numbers import parse_number, show_number
+from benchpack._base.tables import parse_table
+from benchpack._base.text import decode, one_line
 from benchpack._packs import CaseScorer, Pack
 from benchpack._registry import pack_paths
 from benchpack._scorers.number import Number
@@ -19,9 +22,11 @@ from benchpack._spec.trial import Trial
 from benchpack._tools import DeclaredTool, Tool
 from benchpack._tools.files import ReadFile, UpdateFile, WriteFile
 from benchpack._tools.sql import ExecuteSql
+from benchpack._workspace.data.copies import on_disk, own_files
 
 _ANSWER_KEY = re.compile(r"(?i)(?<![a-z])(answer|solution|expected|gold|truth)s?(?![a-z])")
 _SHORTEST_ANSWER = 3  # anything shorter turns up in most data by chance
+_SAMPLE_BYTES = 200_000
 
 
 def about_pack(pack: Pack) -> Iterator[Finding]:
@@ -31,7 +36,7 @@ def about_pack(pack: Pack) -> Iterator[Finding]:
     if not any(case.group != "normal" or case.faults or case.user for case in pack.cases):
         fix = "Add cases of the groups boundary, tool-failure or permission."
         yield Finding("happy-path-only", None, "every case is on the happy path", fix)
-    yield from untidy_tables(pack)
+    yield from _untidy_tables(pack)
     for path, why in likely_secrets(pack_paths(pack.folder)):
         fix = "`bench publish` refuses it. Remove it, or publish with --allow-secret."
         yield Finding("secret-file", None, f'"{path}" looks like a secret: {why}', fix)
@@ -103,3 +108,51 @@ def _expected_answers(case: Case, scorers: Sequence[CaseScorer]) -> Iterator[lis
         if step.args.get("path") in delivered and isinstance(content, str) and content.strip():
             answers.append([[content[:500].strip().rsplit("\n", 1)[0]]])
     return (a for a in answers if sum(min(map(len, item)) for item in a) >= _SHORTEST_ANSWER)
+
+
+def _untidy_tables(pack: Pack) -> Iterator[Finding]:
+    """A pack's CSV files reach SQL as they are, and DuckDB misreads some spreadsheet habits."""
+    if not _uses_sql(pack):
+        return
+    own = (item for item in pack.data if not (item.url or item.sql))
+    for path in dict.fromkeys(path for item in own for path in own_files(item, pack.located.files)):
+        if path.lower().endswith((".csv", ".tsv")):
+            with on_disk(pack.folder, path).open("rb") as file:
+                start = file.read(_SAMPLE_BYTES) + file.readline(_SAMPLE_BYTES)
+            if habit := next(_habits(start, path), None):
+                cause = f'SQL may misread "{path}": it {habit[0]}'
+                yield Finding("untidy-csv", None, cause, f"Unless that is the test, {habit[1]}.")
+
+
+def _uses_sql(pack: Pack) -> bool:
+    tools = pack.tools.values()
+    scorers = [*pack.spec.scorers, *(entry for case in pack.cases for entry in case.scorers)]
+    return bool(
+        pack.spec.state
+        or any(item.sql for item in pack.data)
+        or any(isinstance(t, ExecuteSql) or (isinstance(t, DeclaredTool) and t.sql) for t in tools)
+        or any("expect_sql" in entry.options for entry in scorers)
+    )
+
+
+def _habits(start: bytes, path: str) -> Iterator[tuple[str, str]]:
+    """What is untidy in the start of a CSV file, each with its fix."""
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(start)
+    except UnicodeDecodeError:
+        yield "is not UTF-8", 'save it as "CSV UTF-8"'
+    text = decode(start)
+    outside_quotes = re.sub(rb'"[^"]*(?:"|\Z)', b'""', start)
+    if len(set(re.findall(rb"\r\n?|\n", outside_quotes))) > 1:
+        yield "has two kinds of line end", "save it with one kind"
+    if re.search(rb"\n[,;\t ]+\r?\n", outside_quotes):
+        yield "has rows of nothing but separators or spaces", "delete them"
+    with suppress(BenchError):  # the sample may end inside a cell
+        table = parse_table(text, path)
+        if table.header_line > 1 and not text.lower().startswith("sep="):
+            yield f"has its header on line {table.header_line}", "delete the lines above it"
+        for row in table.rows:
+            for cell in row.cells:
+                if re.search(r"\d[,\xa0\u202f]\d", cell) and parse_number(cell) is not None:
+                    fix = "write numbers with a decimal point and no grouping"
+                    yield f'has "{cell}" on line {row.line}, which will be text', fix

@@ -11,7 +11,7 @@ from semantic_version import Version
 from benchpack._base.errors import BenchError
 from benchpack._registry import digest_of, list_files, locate
 from benchpack._registry.index import version_order
-from benchpack._registry.listing import parse_listing, render_listing
+from benchpack._registry.pack_files import parse_listing, render_listing
 from support.registries import sound_pack
 
 ZEROS = "0" * 64

@@ -1,4 +1,7 @@
-"""All that an agent can read in a case without understanding its task."""
+"""All that an agent can read in a case without understanding its task.
+
+The paste proof and the readable-answer warning are made from it.
+"""
 
 import csv
 import re
@@ -43,15 +46,15 @@ def free_tools(pack: Pack, case: Case) -> dict[str, Tool]:
     }
 
 
-class Library:
+class ReadableContent:
     """Reads through a case's real tools, in a trial of its own that has no faults."""
 
-    def __init__(self, rehearsal: Run) -> None:
-        self._rehearsal = rehearsal
+    def __init__(self, run: Run) -> None:
+        self._run = run
         self._by_tools: dict[tuple[str, ...], list[Reading]] = {}
 
     async def readings(self, case: Case) -> list[Reading]:
-        tools = free_tools(self._rehearsal.pack, case)
+        tools = free_tools(self._run.pack, case)
         if (key := tuple(tools)) not in self._by_tools:
             self._by_tools[key] = await self._read(case, tools, None)
         # A corpus too big to paste whole still gives up its best hits for the task.
@@ -64,16 +67,16 @@ class Library:
         found: list[Reading] = []
 
         async def agent(brief: Brief, gateway: Gateway) -> str:
-            reader = _Reader(gateway, tools, self._rehearsal.inputs.files, found)
-            with suppress(_Full, TrialStopped):
+            reader = _Reader(gateway, tools, self._run.inputs.files, found)
+            with suppress(_LimitReached, TrialStopped):
                 await (reader.search(query) if query else reader.read_all())
             return ""
 
-        await rehearse(self._rehearsal, case.model_copy(update={"faults": ()}), agent)
+        await rehearse(self._run, case.model_copy(update={"faults": ()}), agent)
         return found
 
 
-class _Full(Exception):
+class _LimitReached(Exception):
     pass
 
 
@@ -90,7 +93,7 @@ class _Reader:
         for name in self._named(ListFiles):
             await self._keep("the list of files", name, {})
         for name, tool in self.tools.items():
-            if _needs_no_thought(tool):
+            if _takes_no_arguments(tool):
                 await self._keep(f"the result of {name}", name, {})
         for name in self._named(ExecuteSql):
             await self._read_tables(name)
@@ -104,7 +107,9 @@ class _Reader:
 
     async def _read_tables(self, tool: str) -> None:
         listed = await self.gateway.call_tool(tool, {"sql": "SHOW TABLES"})
-        for row in list(csv.reader(listed.text.splitlines()))[1:-1] * (listed.status == "ok"):
+        if listed.status != "ok":
+            return
+        for row in list(csv.reader(listed.text.splitlines()))[1:-1]:  # between header and count
             await self._keep(f"the table {row[0]}", tool, {"sql": f"FROM {identifier(row[0])}"})
 
     async def _read_file(self, path: str) -> None:
@@ -127,7 +132,7 @@ class _Reader:
 
     async def _keep(self, source: str, tool: str, args: dict[str, Any]) -> ToolResult:
         if self.chars >= limits.PASTED_CHARS or self.calls >= limits.PASTE_CALLS:
-            raise _Full
+            raise _LimitReached
         result = await self.gateway.call_tool(tool, args)
         self.calls += 1
         if result.status == "ok" and result.handle:  # only a call that changes nothing has one
@@ -136,8 +141,8 @@ class _Reader:
         return result
 
 
-def _needs_no_thought(tool: Tool) -> bool:
-    """A declared tool with no argument to choose. What Python would do is unknown, so not that."""
+def _takes_no_arguments(tool: Tool) -> bool:
+    """A declared tool with no required argument. Not Python ones, which may do anything."""
     return isinstance(tool, DeclaredTool) and not (tool.python or tool.parameters.get("required"))
 
 

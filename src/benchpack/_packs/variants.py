@@ -39,9 +39,10 @@ def choose_variant(document: Document, wanted: str | None) -> str | None:
 def variables_of(pack: Any, variant: str | None, given: Mapping[str, str]) -> dict[str, str]:
     chosen = _mapping(_mapping(pack.get("variants")).get(variant or ""))
     declared = _mapping(pack.get("vars")) | _mapping(chosen.get("vars"))
-    for name in given.keys() - declared.keys():
-        fix = did_you_mean(name, declared, "Its vars")
-        raise bad_input("--var", f'the pack has no var "{name}"', fix)
+    for name in given:
+        if name not in declared:
+            fix = did_you_mean(name, declared, "Its vars")
+            raise bad_input("--var", f'the pack has no var "{name}"', fix)
     return {name: str(value) for name, value in (declared | dict(given)).items()}
 
 
@@ -49,7 +50,7 @@ def fill_pack(document: Document, variant: str | None, variables: Mapping[str, s
     """Fill all but the vars themselves and the parts that this variant does not use."""
     pack = document.data
     chosen = _mapping(_mapping(pack.get("variants")).get(variant or ""))
-    unused = {"vars", "variants", *(["data"] if "data" in chosen else [])}
+    unused = {"vars", "variants", "data"} if "data" in chosen else {"vars", "variants"}
     for key in pack.keys() - unused:
         pack[key] = fill(pack[key], variables, document, (key,))
     if variant and "data" in chosen:

@@ -1,0 +1,275 @@
+"""Reading a pack's cases, inline or from YAML, JSON, JSONL or CSV, and checking what they name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from benchpack._base import limits
+from benchpack._base.errors import BenchError, Problem, bad_input, did_you_mean
+from benchpack._base.files import lies_in
+from benchpack._base.numbers import parse_number
+from benchpack._base.tables import parse_table
+from benchpack._base.text import fold_name, read_text, wrong_wrapping
+from benchpack._packs import variants
+from benchpack._packs.scoring_plan import plan_scoring, rule_for
+from benchpack._registry import Located
+from benchpack._scorers import Scorer, build_scorer
+from benchpack._spec.base import Flaw, KeyPath
+from benchpack._spec.case import Case, ScorerEntry, Step
+from benchpack._spec.document import (
+    Document,
+    display_path,
+    parse_json,
+    read_document,
+)
+from benchpack._spec.pack import PackFile
+from benchpack._spec.scope import Scope
+
+_USUAL_GROUPS = ("normal", "boundary", "tool-failure", "permission")
+_CASE_STAND_INS = {"id": "?", "task": "?"}
+# Where a case stands, and its data. A line-based file has a document for each line, so that
+# nothing but the finished cases stays in memory.
+RawCase = tuple[Document, KeyPath, Any]
+_FILLED_LINE = re.compile(r"^[^\S\n]*\S.*", re.MULTILINE)
+_PLAIN_CELLS = {"id", "task", "group", "otherwise"}
+_LIST_CELLS = {"expected_capabilities", "tools", "must_include", "must_not_do"}
+_SCORING_KEYS = {"must_include", "must_not_do", "deliverables", "scorers", "rules", "criteria"}
+
+
+class CaseReader:
+    """Goes on past a broken case, so that one pass reports the problems of all."""
+
+    def __init__(
+        self,
+        document: Document,
+        spec: PackFile,
+        scope: Scope,
+        broken: set[str],
+        variables: Mapping[str, str],
+    ) -> None:
+        self.document = document
+        self.spec = spec
+        self.scope = scope
+        self.broken = broken
+        self.variables = variables
+        self.cases_file = Document("", None)  # only collects that file's problems
+        self.groups = {fold_name(name): name for name in _USUAL_GROUPS}
+
+    def read(self, located: Located) -> tuple[Case, ...]:
+        cases: dict[str, Case] = {}
+        try:
+            for number, (source, path, raw) in enumerate(self._raw_cases(located), 1):
+                self._add(cases, source, path, raw, number)
+                if source is not self.document:
+                    self.cases_file.problems += source.problems
+                    source.problems.clear()
+        except BenchError as error:
+            self.cases_file.problems += error.problems
+        if not (cases or self.cases_file.problems or self.document.problems):
+            self.document.report([Flaw(("cases",), "there are no cases", "Add at least one.")])
+        return tuple(cases.values())
+
+    def _raw_cases(self, located: Located) -> Iterator[RawCase]:
+        name = self.spec.cases
+        if not isinstance(name, str):
+            inline = [] if "cases" in self.broken else self.document.data["cases"]
+            if len(inline) > limits.CASES:
+                raise _too_many_cases(self.document.name)
+            yield from ((self.document, ("cases", i), raw) for i, raw in enumerate(inline))
+            return
+        place = self.document.place(("cases",))
+        if name not in located.files:
+            fix = did_you_mean(name, located.files, "Its files")
+            raise BenchError(Problem(place, f'the pack has no file "{name}"', fix))
+        if lies_in(name, self.scope.data or ()):
+            cause = f'"{name}" lies in the data, where the agent could read the answers'
+            self.document.problems.append(Problem(place, cause, "Move it out of there."))
+        for source, path, raw in read_cases(located.folder / name, self.cases_file.problems):
+            yield source, path, variants.fill(raw, self.variables, source, path)
+
+    def _add(
+        self, cases: dict[str, Case], source: Document, path: KeyPath, raw: object, number: int
+    ) -> None:
+        named = isinstance(raw, dict) and isinstance(raw.get("id"), str | int | float)
+        label = f'case "{raw["id"]}"' if isinstance(raw, dict) and named else f"case {number}"
+        case, broken = source.salvage(Case, raw, path, label, _CASE_STAND_INS)
+        if case is None:
+            return
+        # "Normal" and "normal " must not split the report, so the first spelling serves all.
+        group = self.groups.setdefault(fold_name(case.group), case.group.strip())
+        if group != case.group:
+            case = case.model_copy(update={"group": group})
+        source.report(_check_case(case, self.spec, self.scope, broken | self.broken), path, label)
+        # Ids become folder names, and some systems ignore letter case.
+        if "id" not in broken and cases.setdefault(case.id.casefold(), case) is not case:
+            flaw = Flaw(("id",), "an earlier case has this id", "Give each case its own id.")
+            source.report([flaw], path, label)
+
+
+def read_cases(path: Path, problems: list[Problem]) -> Iterator[RawCase]:
+    name = display_path(path)
+    match path.suffix.lower():
+        case ".jsonl" | ".ndjson":
+            return _from_lines(read_text(path, limits.TABLE_BYTES), name, problems)
+        case ".csv" | ".tsv":
+            return _from_table(read_text(path, limits.TABLE_BYTES), name, problems)
+        case ".yaml" | ".yml" | ".json":
+            return _from_document(read_document(path), problems)
+    fix = "Use .yaml, .json, .jsonl or .csv; `bench import` converts a spreadsheet."
+    raise bad_input(name, "cases cannot be read from this kind of file", fix)
+
+
+def _too_many_cases(place: str) -> BenchError:
+    return bad_input(place, f"has more than {limits.CASES:,} cases", "Split it into several packs.")
+
+
+def _from_document(document: Document, problems: list[Problem]) -> Iterator[RawCase]:
+    problems += document.problems
+    cases: Any = document.data
+    path: KeyPath = ()
+    if isinstance(cases, dict) and "task" in cases:
+        yield document, (), cases
+        return
+    if isinstance(cases, dict) and list(cases) == ["cases"]:
+        cases, path = cases["cases"], ("cases",)
+    if not isinstance(cases, list):
+        fix = "Write a list in which each item has an id and a task."
+        raise bad_input(document.place(), "is not a list of cases", fix)
+    if len(cases) > limits.CASES:
+        raise _too_many_cases(document.name)
+    yield from ((document, (*path, index), case) for index, case in enumerate(cases))
+
+
+def _from_lines(text: str, name: str, problems: list[Problem]) -> Iterator[RawCase]:
+    if wrapped := wrong_wrapping(text):
+        raise bad_input(name, *wrapped)
+    if text[:100].lstrip().startswith("["):
+        fix = "Name it .json, or write one object to a line with no brackets around them."
+        raise bad_input(f"{name}:1", "starts a JSON list, which is not JSON Lines", fix)
+    if next(islice(_FILLED_LINE.finditer(text), limits.CASES, None), None):
+        raise _too_many_cases(name)
+    number, position = 1, 0
+    for line in _FILLED_LINE.finditer(text):
+        number += text.count("\n", position, line.start())
+        position = line.start()
+        try:
+            case = parse_json(line[0], name, number)
+        except BenchError as error:
+            problems += error.problems
+        else:
+            yield Document(f"{name}:{number}:1", case), (), case
+
+
+def _from_table(text: str, name: str, problems: list[Problem]) -> Iterator[RawCase]:
+    table = parse_table(text, name, Case.model_fields, limits.CASES)
+    keys = [fold_name(column) for column in table.header]
+    for column, key in zip(table.header, keys, strict=True):
+        if key not in Case.model_fields:
+            fix = did_you_mean(key, Case.model_fields, "Valid columns")
+            problems.append(
+                Problem(f"{name}:{table.header_line}", f'unknown column "{column}"', fix)
+            )
+    for row in table.rows:
+        cells = zip(keys, map(str.strip, row.cells), strict=True)
+        try:
+            case = {
+                key: _cell(key, cell, name, row.line)
+                for key, cell in cells
+                if cell and key in Case.model_fields
+            }
+        except BenchError as error:
+            problems += error.problems
+        else:
+            yield Document(f"{name}:{row.line}:1", case), (), case
+
+
+def _cell(key: str, cell: str, name: str, line: int) -> Any:
+    """A list or mapping is written as JSON; one phrase may stand by itself."""
+    if key == "pass_at":
+        share = parse_number(cell)
+        if share is None:
+            return cell
+        return share / 100 if "%" in cell else share
+    if key in _PLAIN_CELLS or (key in _LIST_CELLS and not re.match(r"""\[\s*["'\]\d]""", cell)):
+        return cell
+    try:
+        return parse_json(cell, name, line)
+    except BenchError as error:
+        cause = f'column "{key}": {error.problems[0].cause}'
+        fix = 'Write this cell as JSON with double quotes, such as ["one", "two"].'
+        raise bad_input(f"{name}:{line}", cause, fix) from None
+
+
+def _check_case(case: Case, pack: PackFile, scope: Scope, broken: set[str]) -> Iterator[Flaw]:
+    """`broken` are keys of the case or pack that did not load: what rests on them is skipped."""
+    yield from _check_tools(case, scope)
+    for index, phrase in enumerate(case.must_not_do):
+        if "rules" not in broken and rule_for(pack, phrase) is None:
+            fix = did_you_mean(phrase, pack.rules, "This pack's rules")
+            fix += '\nEach phrase needs a scorer under "rules", such as {use: not_called, tool: T}.'
+            yield Flaw(("must_not_do", index), f'no rule enforces "{phrase}"', fix)
+    for index, file in enumerate(case.deliverables):
+        if lies_in(file.path, scope.data or ()):
+            cause = f'"{file.path}" lies in the data, which is read-only'
+            yield Flaw(("deliverables", index, "path"), cause, "Choose a path outside it.")
+    yield from _check_scoring(case, pack, scope, broken)
+
+
+def _check_tools(case: Case, scope: Scope) -> Iterator[Flaw]:
+    for index, name in enumerate(case.tools or ()):
+        yield from scope.check_tool(("tools", index), name)
+    for path, name in _tools_used(case):
+        unknown = list(scope.check_tool(path, name))
+        yield from unknown
+        # A pitfall may well try a tool that is not on offer.
+        offered = case.tools is None or name in case.tools or path[0] == "pitfalls"
+        if not unknown and not offered:
+            yield Flaw(path, f'this case does not offer "{name}"', 'Add it to its "tools".')
+
+
+def _tools_used(case: Case) -> Iterator[tuple[KeyPath, str]]:
+    for index, fault in enumerate(case.faults):
+        yield ("faults", index, "tool"), fault.tool
+    for index, reply in enumerate(case.user):
+        for number, grant in enumerate(reply.grants):
+            yield ("user", index, "grants", number, "tool"), grant.tool
+    scripts: dict[KeyPath, Sequence[Step]] = {("solution",): case.solution or ()}
+    scripts |= {("pitfalls", name): steps for name, steps in (case.pitfalls or {}).items()}
+    for path, steps in scripts.items():
+        yield from (((*path, i, "call"), step.call) for i, step in enumerate(steps) if step.call)
+
+
+def _check_scoring(case: Case, pack: PackFile, scope: Scope, broken: set[str]) -> Iterator[Flaw]:
+    if not (case.scorers or case.scoring or case.deliverables or case.must_not_do or pack.scorers):
+        return
+    flaws: list[Flaw] = []
+    unbuilt: list[ScorerEntry] = []
+    own_scope = replace(scope, case=case)
+
+    def build(entry: ScorerEntry, path: KeyPath | None) -> Scorer | None:
+        scorer, found = build_scorer(entry, own_scope if path else scope)
+        if path:  # the pack's own scorers and rules are reported once, not for each case
+            flaws.extend(replace(flaw, path=(*path, *flaw.path)) for flaw in found)
+        if scorer is None:
+            unbuilt.append(entry)
+        return scorer
+
+    planned = plan_scoring(pack, case, build)
+    yield from flaws
+    names = Counter(each.name for each in planned)
+    for name, times in names.items():
+        if times > 1:
+            yield Flaw(("scorers",), f'two scorers are named "{name}"', "Give each its own name.")
+    if unbuilt or broken & _SCORING_KEYS:
+        return
+    for name in case.scoring or ():
+        if name not in names:
+            known = {**names, **pack.criteria}
+            fix = did_you_mean(name, known, "Its scorers and the pack's criteria")
+            yield Flaw(("scoring", name), f'no scorer is named "{name}"', fix)
+    if case.scoring and planned and not any(each.weight or each.required for each in planned):
+        yield Flaw(("scoring",), "every weight is 0", "Give some scorer a weight above 0.")
