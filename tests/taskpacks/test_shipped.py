@@ -3,7 +3,7 @@
 import pytest
 
 import benchpack
-from support.command import ROOT
+from support.command import ROOT, bench
 from support.registries import read_index
 
 INDEX = read_index(ROOT)
@@ -13,6 +13,12 @@ SHIPPED = [(name, version) for name, versions in INDEX.items() for version in ve
 def test_the_index_lists_every_shipped_pack():
     folders = {(path.parent.name, path.name) for path in ROOT.glob("taskpacks/*/*/")}
     assert folders == set(SHIPPED) != set()
+
+
+@pytest.mark.parametrize("name", ["course-assistant", "nyc-taxi-fleet", "tool-failure-permissions"])
+def test_the_first_three_packs_default_to_their_first_version(name):
+    assert bench("show", name, "--json").json["default"] == "1.0.0"
+    assert benchpack.load(name).version == "1.0.0"
 
 
 @pytest.mark.parametrize(("name", "version"), SHIPPED)

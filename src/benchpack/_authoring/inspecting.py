@@ -28,6 +28,7 @@ def describe(reference: str, variant: str | None, registry: str | None) -> dict[
         "waivers": pack.waivers(),
         **(located.release.describe() if located.release else {}),
         "registry": located.registry,
+        "default": located.default,
         "versions": [each.version for each in located.releases],
         "yanked_versions": [each.version for each in located.releases if each.entry.yanked],
         "license": pack.spec.license,

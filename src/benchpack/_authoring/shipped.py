@@ -1,7 +1,7 @@
 """For maintainers: bring the checkout's registry.json and .sha256 files in line with taskpacks/.
 
 Run `python -m benchpack._authoring.shipped [NAME ...]` after changing a pack that no release
-has shipped yet.
+has shipped yet. Yanks and default versions stay as they are.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from benchpack._registry.folder import FolderSource
 from benchpack._registry.index import Index, Release
 from benchpack._registry.pack_files import render_listing
 from benchpack._spec.pack import PACK_FILE
-from benchpack._spec.registry import RegistryEntry
+from benchpack._spec.registry import INDEX_FILE, RegistryEntry
 
 
 def refresh(root: Path, names: Sequence[str] = ()) -> list[Release]:
@@ -36,6 +36,9 @@ def refresh(root: Path, names: Sequence[str] = ()) -> list[Release]:
                 if folder.parent.name == name:
                     releases.append(_describe(folder, before.get(folder.name)))
                     index.put(releases[-1])
+            if (default := index.defaults.get(name)) and not index.find(name, default):
+                fix = f'Restore it, or change "default" in {INDEX_FILE}.'
+                raise bad_input(f"{name}@{default}", "is the default, but not in taskpacks/", fix)
         return True
 
     source.update(edit, "Refresh the shipped packs")

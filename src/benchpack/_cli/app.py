@@ -35,6 +35,7 @@ COMMANDS = {
     "pull": "registry:pull",
     "diff": "registry:diff",
     "yank": "registry:yank",
+    "default": "registry:default",
     "summary": "summary:summary",
     "compare": "compare:compare",
     "report": "report:report",

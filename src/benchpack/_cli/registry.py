@@ -1,13 +1,16 @@
-"""bench list, show, pull, diff and yank."""
+"""bench list, show, pull, diff, yank and default."""
 
 from collections import Counter
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from benchpack._base.text import clip, count, one_line
 from benchpack._cli import options as shared
 from benchpack._cli import output
+
+if TYPE_CHECKING:
+    from benchpack._registry.locating import ListedPack
 
 _SHOWN_ROWS = 30
 
@@ -33,7 +36,7 @@ def list_packs(
         rows = [
             (
                 pack.name,
-                pack.version + " (yanked)" * pack.yanked + " (unproven)" * pack.unproven,
+                _listed_version(pack),
                 str(len(pack.versions))
                 + f" ({len(pack.yanked_versions)} yanked)" * bool(pack.yanked_versions),
                 "built-in" if pack.registry == "built-in" else "named",
@@ -42,6 +45,19 @@ def list_packs(
             for pack in packs
         ]
         output.table(("name", "version", "versions", "registry", "description"), rows)
+
+
+def _listed_version(pack: "ListedPack") -> str:
+    notes = {
+        f"latest: {pack.latest}": pack.latest != pack.version,
+        "yanked": pack.yanked,
+        "unproven": pack.unproven,
+    }
+    return _noted(pack.version, notes)
+
+
+def _noted(text: str, notes: dict[str, bool]) -> str:
+    return " ".join([text, *(f"({note})" for note, applies in notes.items() if applies)])
 
 
 def show(
@@ -76,10 +92,14 @@ def _facts(about: dict[str, Any]) -> dict[str, str]:
         for case, proofs in about["waivers"].items()
         for proof, reason in proofs.items()
     ]
+    versions = [
+        _noted(each, {"default": each == about["default"], "yanked": each in yanked})
+        for each in reversed(about["versions"])
+    ]
     return {
         "Digest": about["digest"],
         "Registry": about["registry"] or "",
-        "Versions": ", ".join(v + " (yanked)" * (v in yanked) for v in reversed(about["versions"])),
+        "Versions": ", ".join(versions),
         "Yanked": (about.get("yank_reason") or "yes") * about["yanked"],
         "Licence": about["license"] or "none stated",
         "Variants": ", ".join(v + " (shown)" * (v == about["variant"]) for v in about["variants"]),
@@ -161,3 +181,22 @@ def yank(
         output.say(f"{release} is {'no longer' if changed else 'not'} yanked.")
     else:
         output.say(f"{release} is {'now' if changed else 'already'} yanked. To reverse it: --undo")
+
+
+def default(
+    pack: Annotated[str, Argument(metavar="NAME@VERSION", help="One published version.")],
+    unset: Annotated[bool, Option("--unset", help="Let NAME select the newest again.")] = False,
+    registry: shared.Registry = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Choose the version that a pack's bare name selects, in place of the newest."""
+    from benchpack._registry.writing import set_default
+
+    chosen, changed = set_default(pack, registry, unset=unset)
+    if as_json:
+        version = None if unset else chosen.wanted
+        output.emit_json({"name": chosen.name, "default": version, "changed": changed})
+    elif unset:
+        output.say(f"{chosen.name} has no default: the name selects the newest version.")
+    else:
+        output.say(f"{chosen} is {'now' if changed else 'already'} the default.")

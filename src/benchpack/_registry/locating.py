@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchpack._base.errors import BenchError, Problem, did_you_mean
+from benchpack._base.errors import BenchError, Problem, bad_input, did_you_mean
 from benchpack._base.progress import log
 from benchpack._base.text import fold
 from benchpack._registry.catalog import Catalog, catalogs
-from benchpack._registry.index import Reference, Release
+from benchpack._registry.index import LATEST, Index, Reference, Release, version_order
 from benchpack._registry.pack_files import Files, digest_of, list_files
 from benchpack._spec.pack import PACK_FILE
 
@@ -36,6 +36,7 @@ class Located:
     release: Release | None = None
     releases: tuple[Release, ...] = ()  # every version of it there, oldest first
     registry: str | None = None  # where it was found: "built-in", or an address without secrets
+    default: str | None = None  # the version that its registry names as the default
 
 
 def locate(reference: str, registry: str | None = None) -> Located:
@@ -49,7 +50,9 @@ def locate(reference: str, registry: str | None = None) -> Located:
         reason = release.entry.yank_reason
         log.warning(f"{release} is yanked" + (f": {reason}" if reason else ""))
     releases = tuple(catalog.index.releases(release.name))
-    return Located(folder, release.entry.digest, files, True, release, releases, catalog.label)
+    default = catalog.index.defaults.get(release.name)
+    digest = release.entry.digest
+    return Located(folder, digest, files, True, release, releases, catalog.label, default)
 
 
 def local_folder(reference: str) -> Path | None:
@@ -84,8 +87,10 @@ def _resolve(reference: Reference, registry: str | None) -> tuple[Catalog, Relea
 
 
 def _select(catalog: Catalog, reference: Reference) -> Release | None:
+    if reference.is_bare and (release := _by_default(catalog.index, reference.name)):
+        return release  # offline too: another version must not stand in for it unasked
     yanked, uncached = None, None
-    for each in reference.matching(catalog.index.releases(reference.name)):
+    for each in catalog.index.ranked(reference):
         if each.entry.yanked and not reference.is_exact:
             yanked = yanked or each
         elif not catalog.is_available(each):
@@ -95,6 +100,25 @@ def _select(catalog: Catalog, reference: Reference) -> Release | None:
     if yanked and not uncached:
         raise OnlyYanked(reference, yanked)
     return uncached
+
+
+def _by_default(index: Index, name: str) -> Release | None:
+    """What a bare name selects, if the registry names a default and not all is yanked."""
+    default = index.defaults.get(name)
+    if default is None:
+        return None
+    if index.find(name, default) is None:
+        cause = f"names {name}@{default} as the default, but has no such version"
+        fix = f"Ask for a version, as in {name}@latest, or mend it: bench default {name}@VERSION"
+        raise bad_input(index.place, cause, fix)
+    chosen, latest = index.best(Reference(name)), index.best(Reference(name, LATEST))
+    if chosen is None or latest is None:
+        return None
+    if chosen.version != default:
+        log.warning(f"the default, {name}@{default}, is yanked; using {chosen}")
+    elif version_order(latest.version) > version_order(default):
+        log.warning(f"using the default, {chosen}; for the newer version, write {latest}")
+    return chosen
 
 
 def not_found(reference: Reference, searched: Sequence[Catalog]) -> NotFound:
@@ -117,7 +141,9 @@ def not_found(reference: Reference, searched: Sequence[Catalog]) -> NotFound:
 @dataclass(frozen=True)
 class ListedPack:
     name: str
-    version: str  # what the bare name selects; the newest, if all are yanked
+    version: str  # what the bare name selects, or would if all were not yanked
+    default: str | None
+    latest: str
     description: str
     digest: str
     yanked: bool
@@ -130,26 +156,33 @@ class ListedPack:
 def list_packs(search: str = "", registry: str | None = None) -> list[ListedPack]:
     """The packs whose name and description hold every word of `search`."""
     words = fold(search).split()
-    packs = []
-    for catalog in catalogs(registry):
-        for name in catalog.index.names():
-            releases = catalog.index.releases(name)
-            if not releases:
-                continue
-            ranked = list(Reference(name, "").matching(releases))
-            best = next((each for each in ranked if not each.entry.yanked), ranked[0])
-            text = fold(f"{name} {best.entry.description}")
-            if all(word in text for word in words):
-                listed = ListedPack(
-                    name=name,
-                    version=best.version,
-                    description=best.entry.description,
-                    digest=best.entry.digest,
-                    yanked=best.entry.yanked,
-                    unproven=best.entry.unproven,
-                    versions=[each.version for each in releases],
-                    yanked_versions=[each.version for each in releases if each.entry.yanked],
-                    registry=catalog.label,
-                )
-                packs.append(listed)
-    return packs
+    packs = [
+        _listed(catalog, name)
+        for catalog in catalogs(registry)
+        for name in catalog.index.names()
+        if catalog.index.releases(name)
+    ]
+    return [
+        pack for pack in packs if all(w in fold(f"{pack.name} {pack.description}") for w in words)
+    ]
+
+
+def _listed(catalog: Catalog, name: str) -> ListedPack:
+    index = catalog.index
+    shown, latest = (
+        index.best(reference) or next(index.ranked(reference))
+        for reference in (Reference(name), Reference(name, LATEST))
+    )
+    return ListedPack(
+        name=name,
+        version=shown.version,
+        default=index.defaults.get(name),
+        latest=latest.version,
+        description=shown.entry.description,
+        digest=shown.entry.digest,
+        yanked=shown.entry.yanked,
+        unproven=shown.entry.unproven,
+        versions=[each.version for each in index.releases(name)],
+        yanked_versions=[each.version for each in index.releases(name) if each.entry.yanked],
+        registry=catalog.label,
+    )

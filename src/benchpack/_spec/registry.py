@@ -36,3 +36,7 @@ class RegistryIndex(Stored):
         description="The format's version."
     )
     packs: dict[PackName, dict[Version, RegistryEntry]]
+    # Beside "packs" and not in it: there, benchpack 1.0.0 would take the key for a version.
+    default: dict[PackName, Version] = Field(
+        {}, description="By pack: the version that its bare name selects, in place of the newest."
+    )
