@@ -20,12 +20,7 @@ from benchpack._registry import Located
 from benchpack._scorers import Scorer, build_scorer
 from benchpack._spec.base import Flaw, KeyPath
 from benchpack._spec.case import Case, ScorerEntry, Step
-from benchpack._spec.document import (
-    Document,
-    display_path,
-    parse_json,
-    read_document,
-)
+from benchpack._spec.document import Document, display_path, parse_json, read_document
 from benchpack._spec.pack import PackFile
 from benchpack._spec.scope import Scope
 
