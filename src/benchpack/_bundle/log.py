@@ -27,6 +27,7 @@ from benchpack._spec.messages import (
 from benchpack._spec.trial import messages_in
 
 OnWrite = Callable[[int, bytes], None]  # where in the file a write starts, and its bytes
+_APPEND = os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0)
 _VARIES = {"seconds", "time", "retries", "reused", "cost_usd", "error_kind"}
 
 
@@ -46,9 +47,9 @@ class TrialLog:
         self._on_write = on_write
         self.events: list[Event] = []
         self.awaited = deque(logged)
-        self._folder = folder
+        self._path = folder / EVENTS if folder else None
         self._unwritten: list[Event] = []
-        self._opened = False
+        self._length: int | None = None  # of the file, while it is known to end in a whole line
         self._numbers: dict[Message, int] = {}
         self._message_count = 0
         self._last_prompts: dict[Purpose, tuple[Sequence[Message], list[ToolInfo]]] = {}
@@ -95,23 +96,33 @@ class TrialLog:
 
     def flush(self) -> None:
         """Hand the new events to the system, after which they outlive this process."""
-        if not self._folder or not self._unwritten:
+        if not self._path or not self._unwritten:
             return
         lines = b"".join(map(_line, self._unwritten))
-        if not self._opened:
-            self._folder.mkdir(parents=True, exist_ok=True)
+        start = _whole_length(self._path) if self._length is None else self._length
+        self._length = None  # a write that fails may tear a line
         # No descriptor is held between flushes, so concurrency is not bound by the file limit.
-        with (self._folder / EVENTS).open("ab+") as file:
-            if not self._opened and file.tell():
-                file.seek(0, os.SEEK_SET)
-                file.truncate(file.read().rfind(b"\n") + 1)  # a line torn by a kill
-            self._opened = False  # a write that fails may tear one too
-            file.write(lines)
-            file.flush()
-            if self._on_write:
-                self._on_write(file.tell() - len(lines), lines)
-        self._opened = True
+        descriptor = os.open(self._path, _APPEND, 0o666)
+        try:
+            rest = lines
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
+        finally:
+            os.close(descriptor)
+        self._length = start + len(lines)
         self._unwritten.clear()
+        if self._on_write:
+            self._on_write(start, lines)
+
+
+def _whole_length(path: Path) -> int:
+    """Make a log ready to be appended to, by cutting off a last line that a kill tore."""
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return 0
+    length = path.read_bytes().rfind(b"\n") + 1
+    os.truncate(path, length)
+    return length
 
 
 def _shared_start(before: Sequence[Message], now: Sequence[Message]) -> int:

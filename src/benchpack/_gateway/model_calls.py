@@ -54,8 +54,10 @@ class ModelCalls:
             raise Diverged
 
     async def _ask(self, name: str, purpose: Purpose, request: Request) -> Reply | ModelError:
-        with self._clock.paused():  # the first call imports the client
-            model = self._models.connect(name, purpose)
+        model = self._models.connected(name, purpose)
+        if model is None:
+            with self._clock.paused():  # connecting may import a client
+                model = self._models.connect(name, purpose)
         tries = _SUMMARY_TRIES if purpose == "summary" else TRIES
         # It stays set if the call is cancelled, which tells a hung model from a slow agent.
         self.waiting_since = time.monotonic()

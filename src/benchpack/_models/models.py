@@ -32,6 +32,9 @@ class Models:
         self._models: dict[tuple[str, str | None], Model] = {}
         self._windows: dict[str | None, int] = {}
 
+    def connected(self, name: str, purpose: Purpose) -> Model | None:
+        return self._models.get((name, address_for(purpose, self._settings)))
+
     def connect(self, name: str, purpose: Purpose) -> Model:
         address = address_for(purpose, self._settings)
         if (name, address) not in self._models:
