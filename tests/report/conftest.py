@@ -1,6 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from support.command import bench, call, say, write_pack, write_script
+from support.runners import write_preset
 
 
 @pytest.fixture
@@ -21,3 +24,15 @@ def awkward():
     arms = ["--runner", preset, "--runner", "idle"]
     bench("run", pack, *arms, "--script", write_script(steps), "--out", "odd")
     return text
+
+
+@pytest.fixture
+def unmetered():
+    """The turns of a run whose agent calls no model, and asks one question twice."""
+    Path("agent.sh").write_text('[ "$BENCH_REPLY" = Yes. ] && echo Done. || echo "Sure?"')
+    preset = write_preset("command", command=f"sh {Path('agent.sh').absolute()}")
+    replies = [{"say": "Eh?"}, {"say": "Yes."}]
+    case = {"id": "c", "task": "Go.", "must_include": ["Done"], "user": replies}
+    bench("run", write_pack(cases=[case]), "--runner", preset, "--out", "run")
+    speakers = ["agent", "user", "agent", "user", "agent"]
+    return list(zip(speakers, ["Sure?", "Eh?", "Sure?", "Yes.", "Done."], strict=True))

@@ -118,6 +118,14 @@ def test_faults_and_blocked_attempts_show(report):
     assert page.inner_text(".item.bad .line").split()[:2] == ["refund_order", "blocked"]
 
 
+def test_every_turn_of_an_agent_with_no_metered_model_shows(unmetered, report):
+    page = report("run")
+    page.click("#cases tbody button")
+    items = [item.split() for item in page.locator("dialog .item").all_inner_texts()]
+    titles = {"agent": "Agent", "user": "User"}
+    assert items[1:-1] == [[titles[who], text] for who, text in unmetered]
+
+
 def test_fields_and_pitfalls_lead_to_expected_beside_actual(report):
     case = {
         "id": "sums",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from benchpack._simulator.built_in import BUILT_IN
+from benchpack._simulator.workloads import BUILT_IN
 from support.command import ROOT, bench
 from support.long_work import agent, long_pack, looks, run
 

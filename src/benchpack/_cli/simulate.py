@@ -57,12 +57,12 @@ def simulate(
     as_json: shared.AsJson = False,
 ) -> int:
     """Price context policies on any model, offline."""
-    from benchpack._simulator.question import Question, answer
     from benchpack._simulator.report import report_writer
+    from benchpack._simulator.study import StudyOptions, run_study
 
     write_report = report_writer(out) if out else None
-    study = answer(
-        Question(
+    study = run_study(
+        StudyOptions(
             workloads=workload or [],
             bundle=bundle,
             policies=policy or [],
@@ -87,12 +87,12 @@ def simulate(
 
 
 def _show(study: "Study") -> None:
-    from benchpack._simulator.sections import sections
+    from benchpack._simulator.report import tables_of
 
     output.say(f"Simulated: {study.subject}")
-    for section in sections(study):
-        output.say(f"\n{section.title}")
-        output.table(section.header, section.rows)
+    for table in tables_of(study):
+        output.say(f"\n{table.title}")
+        output.table(table.header, table.rows)
     output.say("\nAssumptions")
     for note in study.assumptions:
         output.say(textwrap.fill(note, 100, initial_indent="- ", subsequent_indent="  "))

@@ -15,7 +15,7 @@ from benchpack._cli import output
 
 if TYPE_CHECKING:
     from benchpack._analysis.traces import Trace
-    from benchpack._spec.events import Event, ModelCall
+    from benchpack._spec.events import ModelCall
     from benchpack._spec.results import TrialResult
 
 _CHARS_SHOWN = 1200
@@ -44,7 +44,9 @@ def trace(
         for each in traces:
             title = f"{arm_label(each.arm, each.simulated, bool(replay))} on {case}"
             title += f", repeat {repeat} of {manifest.settings.repeats}"
-            output.say(f"\n== {title}" + f", attempt {each.attempt}" * (each.attempt > 1))
+            if each.attempt > 1:
+                title += f", attempt {each.attempt}"
+            output.say(f"\n== {title}")
             for heading, text in _blocks(each):
                 _show(heading, text, full)
     whole = all(each.result and each.events and not each.damaged_lines for each in traces)
@@ -61,8 +63,7 @@ def _show(heading: str, text: str, full: bool) -> None:
 
 
 def _blocks(trace: "Trace") -> Iterator[Block]:
-    for event in trace.events:
-        yield from _event(event)
+    yield from _conversation(trace)
     if trace.result:
         yield from _result(trace.result)
     if (trace.folder / "files").is_dir():
@@ -75,24 +76,27 @@ def _blocks(trace: "Trace") -> Iterator[Block]:
         yield "Partial: this trial's log is missing.", ""
 
 
-def _event(event: "Event") -> Iterator[Block]:
-    if event.event == "start":
-        yield from [("system", event.system)] if event.system else []
-        yield "user", event.task
-    elif event.event == "model_call":
-        yield _model_call(event)
-    elif event.event == "tool_call":
-        status = event.status + (f" ({event.fault})" if event.fault else "")
-        args = json.dumps(event.args, ensure_ascii=False)
-        yield f"  call {event.position}: {event.tool}", "" if event.args is None else args
-        yield f"  result: {status}", event.text
-    elif event.event == "turn":
-        if event.via == "message" and event.reply is not None:
-            yield "user", event.reply
-    elif event.event == "note":
-        yield f"note: {event.kind}", event.text
-    else:
-        yield f"end: {event.stop_reason}", event.error or event.answer
+def _conversation(trace: "Trace") -> Iterator[Block]:
+    from benchpack._spec.events import End, ModelCall, Note
+    from benchpack._spec.transcript import Speech, ToolUse, UnansweredCall, transcript
+
+    for part in transcript(trace.events):
+        match part:
+            case Speech():
+                yield "user" if part.kind == "task" else part.kind, part.text
+            case ModelCall():
+                yield _model_call(part)
+            case ToolUse(result=result):
+                args = "" if result.args is None else json.dumps(result.args, ensure_ascii=False)
+                fault = f" ({result.fault})" if result.fault else ""
+                yield f"  call {result.position}: {result.tool}", args
+                yield f"  result: {result.status}{fault}", result.text
+            case UnansweredCall(call=call):
+                yield f"  call with no result: {call.name}", call.arguments
+            case Note():
+                yield f"note: {part.kind}", part.text
+            case End():
+                yield f"end: {part.stop_reason}", part.error or part.answer
 
 
 def _model_call(call: "ModelCall") -> Block:
@@ -114,6 +118,7 @@ def _result(result: "TrialResult") -> Iterator[Block]:
         heading = f"scorer {each.scorer} ({weight}): {each.verdict}{value}"
         yield heading, "\n".join([each.evidence, *wrong])
     facts = [count(result.steps, "step"), f"{result.seconds:.2f} s"]
-    facts += [] if result.simulated else [f"cost {dollars(result.cost_usd)}"]
+    if not result.simulated:
+        facts.append(f"cost {dollars(result.cost_usd)}")
     score = amount(result.score, 2)
     yield f"outcome: {result.outcome}, score {score} ({', '.join(facts)})", result.reason

@@ -1,1 +1,1 @@
-"""Bundles as an HTML page, Markdown, JUnit XML or CSV."""
+"""Bundles as an HTML page, Markdown, JUnit XML, CSV or ATIF."""

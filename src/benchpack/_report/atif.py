@@ -1,7 +1,7 @@
 """Trials in Harbor's Agent Trajectory Interchange Format."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import product
 from pathlib import Path
@@ -13,9 +13,10 @@ from benchpack._base.errors import bad_input
 from benchpack._base.files import folder_name, write_atomic
 from benchpack._base.progress import Progress, no_progress
 from benchpack._bundle import Reference, TrialKey, select_arms
-from benchpack._spec.events import End, Event, ModelCall, Note, Start, ToolResult, Turn
-from benchpack._spec.messages import ToolCall
+from benchpack._spec.events import ModelCall, Note, ToolResult
+from benchpack._spec.messages import AGENT_PURPOSES, ToolCall
 from benchpack._spec.results import Arm, RunManifest
+from benchpack._spec.transcript import Part, Speech, ToolUse, transcript
 from benchpack._spec.trial import Trial
 
 _VERSION = "ATIF-v1.7"  # the first with `llm_call_count`, by which a step says it had no model
@@ -47,15 +48,15 @@ def export_atif(reference: Reference, out: Path | None, progress: Progress = no_
             folder = TrialKey(arm.name, case.id, repeat).folder(out)
             write_atomic(folder / "trajectory.json", text + "\n")
             written += 1
-            partial += bool(trace.damaged_lines or not trace.result)
+            if trace.damaged_lines or not trace.result:
+                partial += 1
         progress("trials", done, planned)
     return Export(out, planned, written, partial)
 
 
 def _trajectory(manifest: RunManifest, arm: Arm, trace: Trace) -> Json:
-    trial, steps = Trial(trace.events, trace.folder), _Steps(arm.simulated)
-    for event in trace.events:
-        steps.add(event)
+    trial = Trial(trace.events, trace.folder)
+    steps = _steps(transcript(trace.events), arm.simulated)
     tools = next((call.tools for call in trial.model_calls if call.tools), [])
     usage, result = trial.usage, trace.result
     totals = _given(
@@ -74,9 +75,9 @@ def _trajectory(manifest: RunManifest, arm: Arm, trace: Trace) -> Json:
             model_name=arm.model,
             tool_definitions=[{"type": "function", "function": asdict(tool)} for tool in tools],
         ),
-        steps=steps.steps,
+        steps=steps,
         notes=" ".join(_labels(manifest, trace)) or None,
-        final_metrics=({} if arm.simulated else totals) | {"total_steps": len(steps.steps)},
+        final_metrics=({} if arm.simulated else totals) | {"total_steps": len(steps)},
         extra={
             "run_id": manifest.run_id,
             "pack": pack_name(manifest),
@@ -103,75 +104,59 @@ def _labels(manifest: RunManifest, trace: Trace) -> Iterator[str]:
         yield "Partial: the trial is unfinished, or its record is damaged."
 
 
-class _Steps:
-    def __init__(self, simulated: bool) -> None:
-        self.steps: list[Json] = []
-        self._simulated = simulated
-        self._callers: dict[str, Json] = {}  # the step of each call that awaits its result
-        self._said = ""
-
-    def add(self, event: Event) -> None:
-        match event:
-            case Start():
-                if event.system:
-                    self._step("system", event.system, timestamp=event.time)
-                self._step("user", event.task, timestamp=event.time)
-            case ModelCall(purpose="agent" | "summary"):
-                self._model_call(event)
-            case ToolResult():
-                self._tool_result(event)
-            case Turn(via="message"):
-                self._say(event.said)
-                if event.reply is not None:
-                    self._step("user", event.reply)
+def _steps(parts: Sequence[Part], simulated: bool) -> list[Json]:
+    steps: list[Json] = []
+    step_of: dict[int, Json] = {}  # by the id() of its model call
+    for part in parts:
+        match part:
+            case Speech():
+                source = "user" if part.kind == "task" else part.kind
+                steps.append(_step(source, part.text, timestamp=part.time))
+            case ModelCall() if part.purpose in AGENT_PURPOSES:
+                steps.append(_model_step(part, simulated))
+                step_of[id(part)] = steps[-1]
+            case ToolUse(result=result, asked_in=None):
+                call = ToolCall(result.call_id, result.tool, json.dumps(result.args or {}))
+                steps.append(_step("agent", "", tool_calls=[_tool_call(call)]))
+                _add_observation(steps[-1], result)
+            case ToolUse():
+                _add_observation(step_of[id(part.asked_in)], part.result)
             case Note():
-                self._step("system", event.text, extra={"note": event.kind})
-            case End():
-                self._say(event.answer)
+                steps.append(_step("system", part.text, extra={"note": part.kind}))
+    return [{"step_id": number, **step} for number, step in enumerate(steps, 1)]
 
-    def _step(self, source: str, message: str, **fields: Any) -> Json:
-        number = len(self.steps) + 1
-        self.steps.append(_given(step_id=number, source=source, message=message, **fields))
-        return self.steps[-1]
 
-    def _say(self, text: str) -> None:
-        """For an agent whose model calls were not seen."""
-        if text and text != self._said:
-            self._said = self._step("agent", text)["message"]
+def _step(source: str, message: str, **fields: Any) -> Json:
+    return _given(source=source, message=message, **fields)
 
-    def _model_call(self, call: ModelCall) -> None:
-        usage, reply = call.usage, call.reply
-        metrics = _given(
-            prompt_tokens=usage and usage.input_tokens,
-            completion_tokens=usage and usage.output_tokens,
-            cached_tokens=usage and usage.cached_tokens,
-            cost_usd=call.cost_usd,
-        )
-        if reply is None:
-            self._step("system", call.error or "", extra={"failed_model_call": call.purpose})
-        elif call.purpose == "summary":
-            # ATIF allows metrics on the agent's steps only.
-            self._step("system", reply.content, extra={"purpose": "summary", "metrics": metrics})
-        else:
-            step = self._step(
-                "agent",
-                reply.content,
-                model_name=None if self._simulated else call.model,
-                tool_calls=[_tool_call(each) for each in reply.tool_calls] or None,
-                metrics=None if self._simulated else metrics,
-                llm_call_count=int(not self._simulated),
-            )
-            self._said = reply.content
-            self._callers |= {each.id: step for each in reply.tool_calls}
 
-    def _tool_result(self, event: ToolResult) -> None:
-        step = self._callers.pop(event.call_id, None)
-        if step is None:
-            call = ToolCall(event.call_id, event.tool, json.dumps(event.args or {}))
-            step = self._step("agent", "", tool_calls=[_tool_call(call)])
-        extra = _given(status=event.status, fault=event.fault)
-        result = {"source_call_id": event.call_id, "content": event.text, "extra": extra}
-        step.setdefault("observation", {"results": []})["results"].append(result)
+def _model_step(call: ModelCall, simulated: bool) -> Json:
+    usage, reply = call.usage, call.reply
+    if reply is None:
+        return _step("system", call.error or "", extra={"failed_model_call": call.purpose})
+    metrics = _given(
+        prompt_tokens=usage and usage.input_tokens,
+        completion_tokens=usage and usage.output_tokens,
+        cached_tokens=usage and usage.cached_tokens,
+        cost_usd=call.cost_usd,
+    )
+    if call.purpose == "summary":
+        # ATIF allows metrics on the agent's steps only.
+        return _step("system", reply.content, extra={"purpose": "summary", "metrics": metrics})
+    return _step(
+        "agent",
+        reply.content,
+        model_name=None if simulated else call.model,
+        tool_calls=[_tool_call(each) for each in reply.tool_calls] or None,
+        metrics=None if simulated else metrics,
+        llm_call_count=0 if simulated else 1,
+    )
+
+
+def _add_observation(step: Json, result: ToolResult) -> None:
+    extra = _given(status=result.status, fault=result.fault)
+    observed = {"source_call_id": result.call_id, "content": result.text, "extra": extra}
+    step.setdefault("observation", {"results": []})["results"].append(observed)
 
 
 def _tool_call(call: ToolCall) -> Json:

@@ -1,20 +1,16 @@
-"""The arms of some bundles, sorted into boards of those that took the same test."""
+"""What a report is about: arms and their trials, in boards of those that took the same test."""
 
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from benchpack._analysis.comparable import differences_between
+from benchpack._analysis.reading import despite_damage, rows
 from benchpack._analysis.summary import ArmSummary, Summary, summarize
-from benchpack._analysis.wording import (
-    SIMULATED_CAVEAT,
-    arm_label,
-    pack_label,
-    passes,
-    some,
-)
+from benchpack._analysis.wording import SIMULATED_CAVEAT, arm_label, pack_label, passes, some
 from benchpack._base.progress import log
 from benchpack._base.text import count
 from benchpack._bundle import Bundle, Reference, select_arms
@@ -22,7 +18,7 @@ from benchpack._spec.results import Arm, PlannedCase
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class BoardEntry:
     """One arm of one bundle."""
 
     number: int  # in the whole report
@@ -46,7 +42,7 @@ class Board:
     """`entries` are in the order given; `differences` say why they are on no earlier board."""
 
     differences: list[str]
-    entries: list[Entry]
+    entries: list[BoardEntry]
 
     @property
     def title(self) -> str:
@@ -62,13 +58,18 @@ class Board:
         return {case.id: number for number, case in enumerate(self.cases)}
 
     @cached_property
-    def ranked(self) -> list[Entry]:
+    def ranked(self) -> list[BoardEntry]:
         return sorted(self.entries, key=lambda entry: -entry.figures.pass_rate)
 
+    def rank(self, entry: BoardEntry) -> int:
+        """Equal pass rates share a rank."""
+        ahead = [each for each in self.entries if each.figures.pass_rate > entry.figures.pass_rate]
+        return len(ahead) + 1
+
     @cached_property
-    def bundles(self) -> dict[Bundle, dict[str, Entry]]:
+    def bundles(self) -> dict[Bundle, dict[str, BoardEntry]]:
         """Each bundle's entries, by the arm's name."""
-        found: dict[Bundle, dict[str, Entry]] = {}
+        found: dict[Bundle, dict[str, BoardEntry]] = {}
         for entry in self.entries:
             found.setdefault(entry.bundle, {})[entry.arm.name] = entry
         return found
@@ -89,7 +90,8 @@ class Board:
                     f"Partial: no verdict for {undecided:,} of {trials} in {run.bundle}. They count"
                     f" as not passed, and widen the intervals. To finish: bench resume {run.bundle}"
                 )
-                yield from [f"Stopped: {run.stopped}"] if run.stopped else []
+                if run.stopped:
+                    yield f"Stopped: {run.stopped}"
             if run.replay_of:
                 yield f"{run.bundle} replays {run.replay_of}, whose replies and costs it shows."
             if run.rescored_from:
@@ -109,7 +111,7 @@ def read_boards(references: Sequence[Reference]) -> list[Board]:
         entries = []
         for (bundle, arm), label in zip(own, _labels(own), strict=True):
             figures = next(each for each in runs[bundle].arms if each.name == arm.name)
-            entries.append(Entry(next(numbers), label, bundle, arm, runs[bundle], figures))
+            entries.append(BoardEntry(next(numbers), label, bundle, arm, runs[bundle], figures))
         boards.append(Board(differences, entries))
     return boards
 
@@ -134,8 +136,12 @@ def _labels(chosen: Sequence[tuple[Bundle, Arm]]) -> Iterator[str]:
     folders = Counter((bundle.path.name, arm.name) for bundle, arm in chosen)
     for bundle, arm in chosen:
         label = arm_label(arm.name, arm.simulated, bool(bundle.manifest.settings.replay))
-        short = folders[bundle.path.name, arm.name] == 1 and bundle.path.name
-        yield f"{label} in {short or bundle.path}" if arms[arm.name] > 1 else label
+        if arms[arm.name] == 1:
+            yield label
+        elif bundle.path.name and folders[bundle.path.name, arm.name] == 1:
+            yield f"{label} in {bundle.path.name}"
+        else:
+            yield f"{label} in {bundle.path}"
 
 
 def _by_test(bundles: Sequence[Bundle]) -> list[tuple[list[str], list[Bundle]]]:
@@ -152,6 +158,51 @@ def _by_test(bundles: Sequence[Bundle]) -> list[tuple[list[str], list[Bundle]]]:
                 against = f"{others[0].path} (base) and {bundle.path} (new)"
                 differences = [f"Between {against}, {each}." for each in dict.fromkeys(found)]
         else:
-            another = [f"{bundle.path} ran another pack, {name}."] * bool(tests)
-            tests.append((differences or another, [bundle]))
+            if tests and not differences:
+                differences = [f"{bundle.path} ran another pack, {name}."]
+            tests.append((differences, [bundle]))
     return tests
+
+
+class TrialRow(NamedTuple):
+    """The defaults are those of a trial with no result. The names are the table's."""
+
+    case_id: str
+    repeat: int
+    attempt: int | None = None
+    outcome: str = "missing"
+    stop_reason: str | None = None
+    delivered: bool | None = None
+    score: float | None = None
+    violations: int | None = None
+    steps: int | None = None
+    input_tokens: int | None = None
+    cached_tokens: int | None = None
+    cache_write_tokens: int | None = None
+    output_tokens: int | None = None
+    cost_usd: float | None = None
+    seconds: float | None = None
+    reason: str = "it was not run, or has no readable result"
+    answer: str = ""
+
+
+Trials = dict[BoardEntry, list[TrialRow]]
+
+
+def read_trials(board: Board) -> Trials:
+    """Every planned trial of each entry, finished or not, in the order of cases and repeats."""
+    return despite_damage(lambda: _read_trials(board))
+
+
+def _read_trials(board: Board) -> Trials:
+    trials: Trials = {}
+    for bundle, entries in board.bundles.items():
+        table = rows(bundle, "trials", " ".join(["arm", *TrialRow._fields]))
+        found = {row[:3]: TrialRow(*row[1:]) for row in table if row[0] in entries}
+        for name, entry in entries.items():
+            trials[entry] = [
+                found.get((name, case.id, repeat)) or TrialRow(case.id, repeat)
+                for case in board.cases
+                for repeat in range(1, entry.run.repeats + 1)
+            ]
+    return trials

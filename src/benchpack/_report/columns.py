@@ -3,28 +3,23 @@
 from benchpack._analysis.figures import Figures
 from benchpack._analysis.wording import amount, percent
 from benchpack._base.text import dollars
-from benchpack._report.boards import Board, Entry
+from benchpack._report.boards import Board, BoardEntry
 
 
-def rank(board: Board, entry: Entry) -> str:
-    """Equal pass rates share a rank."""
-    return str(1 + sum(e.figures.pass_rate > entry.figures.pass_rate for e in board.entries))
-
-
-def cost(entry: Entry, usd: float | None) -> str:
+def _cost(entry: BoardEntry, usd: float | None) -> str:
     return "no model" if entry.arm.simulated else dollars(usd)
 
 
-def standing(entry: Entry) -> dict[str, str]:
+def standing(entry: BoardEntry) -> dict[str, str]:
     figures = entry.figures
     return {
         "Score": amount(figures.score, 2),
         "Violations": amount(figures.violations),
-        "Cost per trial": cost(entry, figures.cost_per_trial),
+        "Cost per trial": _cost(entry, figures.cost_per_trial),
     }
 
 
-def effort(entry: Entry) -> dict[str, str]:
+def effort(entry: BoardEntry) -> dict[str, str]:
     figures, real = entry.figures, not entry.arm.simulated
     return {
         "Delivered": percent(figures.delivery_rate),
@@ -35,12 +30,12 @@ def effort(entry: Entry) -> dict[str, str]:
         "Tokens in": amount(figures.input_tokens) if real else "-",
         "Cached": percent(figures.cache_hit_rate) if figures.input_tokens else "-",
         "Tokens out": amount(figures.output_tokens) if real else "-",
-        "Cost per trial": cost(entry, figures.cost_per_trial),
-        "Cost per pass": cost(entry, figures.cost_per_pass) if figures.passed else "-",
+        "Cost per trial": _cost(entry, figures.cost_per_trial),
+        "Cost per pass": _cost(entry, figures.cost_per_pass) if figures.passed else "-",
     }
 
 
-def reliability(entry: Entry) -> dict[str, str]:
+def reliability(entry: BoardEntry) -> dict[str, str]:
     """At the run's number of repeats."""
     last = entry.figures.pass_k[-1]
     shares = {"pass@k": last.pass_at_k, "pass^k": last.pass_hat_k}

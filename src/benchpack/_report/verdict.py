@@ -9,7 +9,7 @@ from benchpack._analysis.comparison import Comparison, compare_arms
 from benchpack._analysis.paired import ALPHA
 from benchpack._analysis.wording import percent, percent_range, significance, some
 from benchpack._base.text import count
-from benchpack._report.boards import Board, Entry
+from benchpack._report.boards import Board, BoardEntry
 
 Tone = Literal["good", "bad", "warn", "plain"]
 NOT_COMPARABLE = "These bundles did not take the same test, so they are not ranked together"
@@ -17,8 +17,8 @@ NOT_COMPARABLE = "These bundles did not take the same test, so they are not rank
 
 @dataclass(frozen=True)
 class Pair:
-    base: Entry
-    new: Entry
+    base: BoardEntry
+    new: BoardEntry
     comparison: Comparison
 
     @property
@@ -36,15 +36,15 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class BoardVerdict:
     headline: str
     tone: Tone
     remarks: list[str]
     changes: list[Pair] = field(default_factory=list)  # from a base to a new arm
-    standings: dict[Entry, str] = field(default_factory=dict)  # against the leader
+    standings: dict[BoardEntry, str] = field(default_factory=dict)  # against the leader
 
 
-def verdict_of(board: Board) -> Verdict:
+def verdict_of(board: Board) -> BoardVerdict:
     if len(board.entries) == 1:
         return _alone(board.entries[0])
     if len(board.entries) > 2:
@@ -53,27 +53,28 @@ def verdict_of(board: Board) -> Verdict:
     found = pair.comparison
     tone: Tone = "bad" if found.failed_gates else "good" if found.verdict == "better" else "warn"
     but = ", but a gate failed" if found.failed_gates and found.verdict != "worse" else ""
-    return Verdict(pair.headline + but, tone, pair.remarks, [pair])
+    return BoardVerdict(pair.headline + but, tone, pair.remarks, [pair])
 
 
-def _pair(base: Entry, new: Entry) -> Pair:
+def _pair(base: BoardEntry, new: BoardEntry) -> Pair:
     return Pair(base, new, compare_arms((base.bundle, base.arm), (new.bundle, new.arm)))
 
 
-def _rate(entry: Entry) -> str:
+def _rate(entry: BoardEntry) -> str:
     figures = entry.figures
     return f"{percent(figures.pass_rate)} (95% interval {percent_range(figures.interval)})"
 
 
-def _alone(entry: Entry) -> Verdict:
+def _alone(entry: BoardEntry) -> BoardVerdict:
     figures = entry.figures
     remarks = [f"The pass rate is {_rate(entry)}, on {count(figures.cases, 'case')}."]
-    remarks += [f"It made {count(figures.violations, 'violation')}."] * bool(figures.violations)
+    if figures.violations:
+        remarks.append(f"It made {count(figures.violations, 'violation')}.")
     tone: Tone = "warn" if entry.undecided else "plain" if figures.failed else "good"
-    return Verdict(f"{entry.label} passed {entry.passed}", tone, remarks)
+    return BoardVerdict(f"{entry.label} passed {entry.passed}", tone, remarks)
 
 
-def _ranking(board: Board) -> Verdict:
+def _ranking(board: Board) -> BoardVerdict:
     leader, *rest = board.ranked
     against = {entry: _pair(entry, leader).comparison for entry in rest}
     close = [entry.label for entry in rest if against[entry].verdict != "better"]
@@ -103,17 +104,19 @@ def _ranking(board: Board) -> Verdict:
         remarks.insert(0, f"{headline}.")
         headline = f"A gate failed for {some(gated)}, against the run before"
     tone: Tone = "bad" if gated else "warn" if close else "good"
-    return Verdict(headline, tone, remarks, changes, standings)
+    return BoardVerdict(headline, tone, remarks, changes, standings)
 
 
 def _standing(found: Comparison, doubtful: bool) -> str:
-    word = "probably " * doubtful + "worse" if found.verdict == "better" else "inconclusive"
+    word = "inconclusive"
+    if found.verdict == "better":
+        word = "probably worse" if doubtful else "worse"
     return f"{word}, {significance(found.p_value)}"
 
 
 def _reruns(board: Board) -> Iterator[Pair]:
     """Each arm against the arm of the same name in the bundle before."""
-    last: dict[str, Entry] = {}
+    last: dict[str, BoardEntry] = {}
     for entry in board.entries:
         if entry.arm.name in last:
             yield _pair(last[entry.arm.name], entry)

@@ -9,17 +9,16 @@ from benchpack._base.errors import bad_input
 from benchpack._base.files import write_atomic
 from benchpack._base.progress import Progress, no_progress
 from benchpack._bundle import Reference
-from benchpack._report import listings
 from benchpack._report.boards import read_boards
-from benchpack._report.html.page import html
-from benchpack._report.markdown import markdown
+from benchpack._report.html_report import html_report
+from benchpack._report.text_formats import csv_report, junit_report, markdown_report
 from benchpack._report.verdict import verdict_of
 
 _FORMATS = {".html": "html", ".htm": "html", ".md": "markdown", ".xml": "junit", ".csv": "csv"}
 
 
 @dataclass(frozen=True)
-class BoardVerdict:
+class BoardSummary:
     """Of the arms that took one test."""
 
     pack: str
@@ -37,7 +36,7 @@ class Written:
     trials: int
     undecided: int  # trials that ended in an error or have no result
     traces_left_out: int | None  # None for the formats that hold no traces
-    tests: list[BoardVerdict]
+    tests: list[BoardSummary]
 
 
 def write_report(
@@ -54,15 +53,15 @@ def write_report(
     verdicts = [verdict_of(board) for board in boards]
     left_out = None
     if kind == "html":
-        text, left_out = html(boards, verdicts, max_traces, progress)
+        text, left_out = html_report(boards, verdicts, max_traces, progress)
     elif kind == "markdown":
-        text = markdown(boards, verdicts)
+        text = markdown_report(boards, verdicts)
     else:
-        text = listings.junit(boards) if kind == "junit" else listings.csv(boards)
+        text = junit_report(boards) if kind == "junit" else csv_report(boards)
     write_atomic(out, text)
     entries = [entry for board in boards for entry in board.entries]
     tests = [
-        BoardVerdict(
+        BoardSummary(
             pack=board.title,
             arms=[entry.label for entry in board.ranked],
             verdict=verdict.headline,

@@ -9,11 +9,10 @@ from benchpack._context.policy import KeepAll
 from benchpack._engine.rehearsal import rehearsal_of, rehearse
 from benchpack._engine.run import Player, Run
 from benchpack._models.prices import DEFAULT_WINDOW, window_of
-from benchpack._simulator.bill import CHEAPEST
-from benchpack._simulator.matrix import simulate
 from benchpack._simulator.profiles import Profile
-from benchpack._simulator.recorded import Recorded, Round, recorded
-from benchpack._simulator.strategy import Strategy, strategy_of
+from benchpack._simulator.recorded import Recording, Round, read_recording
+from benchpack._simulator.simulation import CHEAPEST, simulate
+from benchpack._simulator.strategies import Strategy, strategy_of
 from benchpack._spec.case import Case
 from benchpack._spec.events import ToolResult
 from benchpack._spec.messages import Message, ToolCall
@@ -36,30 +35,30 @@ class LeastCost:
     lower_bound: bool = True
 
 
-def least_cost(plan: Run) -> LeastCost:
-    if all(player.arm.model is None for player in plan.players):
-        arms = [ArmEstimate(player.arm.name, 0, 0, 0, 0.0) for player in plan.players]
-        return LeastCost(0.0, arms, ["No arm is given a model." + _judge_remark(plan)])
+def least_cost(run: Run) -> LeastCost:
+    if all(player.arm.model is None for player in run.players):
+        arms = [ArmEstimate(player.arm.name, 0, 0, 0, 0.0) for player in run.players]
+        return LeastCost(0.0, arms, ["No arm is given a model." + _judge_remark(run)])
     notes = [
         "A simulated lower bound: the agent takes exactly the solution's steps, all that can be"
-        " cached is, and a token is four bytes. Real agents take more steps." + _judge_remark(plan)
+        " cached is, and a token is four bytes. Real agents take more steps." + _judge_remark(run)
     ]
-    played = {case.id: _as_written(case) for case in plan.cases}
-    with_calls = [case for case in plan.cases if any(step.call for step in case.solution or ())]
+    played = {case.id: _as_written(case) for case in run.cases}
+    with_calls = [case for case in run.cases if any(step.call for step in case.solution or ())]
     # A dry run downloads nothing, and runs no Python that could reach outside the trial.
-    if with_calls and (any(plan.pack.code()) or any(item.url for item in plan.pack.data)):
+    if with_calls and (any(run.pack.code()) or any(item.url for item in run.pack.data)):
         notes.append("Tool outputs count as empty: the pack has remote data or Python.")
     elif with_calls:
-        played |= wait_for(_rehearsed(plan, with_calls))
-    if unsolved := sum(not case.solution for case in plan.cases):
-        notes.append(f"Cases with no solution count as one request each: {unsolved:,}.")
-    arms = [_estimate(plan, player, played) for player in plan.players]
+        played |= wait_for(_rehearsed(run, with_calls))
+    if unsolved := [case for case in run.cases if not case.solution]:
+        notes.append(f"Cases with no solution count as one request each: {len(unsolved):,}.")
+    arms = [_estimate(run, player, played) for player in run.players]
     costs = [arm.cost_usd for arm in arms]
     return LeastCost(None if None in costs else round(sum(filter(None, costs)), 8), arms, notes)
 
 
-def _judge_remark(plan: Run) -> str:
-    return " The judge's calls are not counted." if plan.settings.judge_model else ""
+def _judge_remark(run: Run) -> str:
+    return " The judge's calls are not counted." if run.settings.judge_model else ""
 
 
 def _as_written(case: Case) -> Sequence[Round]:
@@ -76,35 +75,34 @@ def _as_written(case: Case) -> Sequence[Round]:
     return rounds or [Round(Message("assistant"))]
 
 
-async def _rehearsed(plan: Run, cases: Sequence[Case]) -> dict[str, Sequence[Round]]:
-    settings = plan.settings.model_copy(update={"judge_model": None})
-    async with rehearsal_of(plan.pack, settings, cases) as rehearsal:
-        return {
-            case.id: recorded(
-                case.id, (await rehearse(rehearsal, case, case.solution or ()))[1]
-            ).rounds
-            for case in cases
-        }
+async def _rehearsed(run: Run, cases: Sequence[Case]) -> dict[str, Sequence[Round]]:
+    settings = run.settings.model_copy(update={"judge_model": None})
+    async with rehearsal_of(run.pack, settings, cases) as rehearsal:
+        played = {}
+        for case in cases:
+            _, trial = await rehearse(rehearsal, case, case.solution or ())
+            played[case.id] = read_recording(case.id, trial).rounds
+        return played
 
 
-def _estimate(plan: Run, player: Player, played: dict[str, Sequence[Round]]) -> ArmEstimate:
-    name, model, repeats = player.arm.name, player.arm.model, plan.settings.repeats
+def _estimate(run: Run, player: Player, played: dict[str, Sequence[Round]]) -> ArmEstimate:
+    name, model, repeats = player.arm.name, player.arm.model, run.settings.repeats
     if model is None:
         return ArmEstimate(name, 0, 0, 0, 0.0)
     strategy = strategy_of(player.runner) or Strategy(name, KeepAll())
     trials = (
-        Recorded(
+        Recording(
             case.id,
-            plan.brief(player, case).system,
+            run.brief(player, case).system,
             case.task,
             [offer.info for offer in player.offers_for(case).values()],
             played[case.id],
         )
-        for case in plan.cases
+        for case in run.cases
     )
-    profile = Profile(model, plan.prices[model], window_of(model) or DEFAULT_WINDOW)
+    profile = Profile(model, run.prices[model], window_of(model) or DEFAULT_WINDOW)
     row = simulate((t.conversation(strategy.policy) for t in trials), strategy, profile, CHEAPEST)
-    counts = (repeats * each for each in (row.requests, row.prompt_tokens, row.output_tokens))
-    requests, prompt_tokens, output_tokens = counts
     cost = None if row.cost_usd is None else round(row.cost_usd * repeats, 8)
-    return ArmEstimate(name, requests, prompt_tokens, output_tokens, cost)
+    return ArmEstimate(
+        name, row.requests * repeats, row.prompt_tokens * repeats, row.output_tokens * repeats, cost
+    )

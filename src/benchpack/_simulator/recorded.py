@@ -12,10 +12,11 @@ from benchpack._context.wording import (
     summary_message,
     tool_tokens,
 )
-from benchpack._simulator.intent import IntentEstimate, IntentWording
-from benchpack._simulator.workload import Conversation, Step, Turn
-from benchpack._spec import events
+from benchpack._simulator.strategies import IntentEstimate, IntentWording
+from benchpack._simulator.workloads import Conversation, WorkStep, WorkTurn
+from benchpack._spec.events import ModelCall, ToolResult
 from benchpack._spec.messages import Message, ToolInfo, Usage
+from benchpack._spec.transcript import Speech, ToolUse, transcript
 from benchpack._spec.trial import Trial
 
 
@@ -24,7 +25,7 @@ class Round:
     """One step: the model's reply, and what came of it."""
 
     reply: Message
-    results: list[events.ToolResult] = field(default_factory=list)
+    results: list[ToolResult] = field(default_factory=list)
     user_reply: str | None = None
     usage: Usage | None = None  # as a provider counted it
     sent: int = 0  # our estimate of the prompt that was really sent
@@ -39,7 +40,7 @@ class Round:
 
 
 @dataclass(frozen=True)
-class Recorded:
+class Recording:
     """What an agent did and saw, apart from how its runner showed it."""
 
     name: str
@@ -59,17 +60,17 @@ class Recorded:
         """Under the run's `own` policy, summaries have the sizes that they really had."""
         kind = IntentWording if isinstance(policy, IntentEstimate) else Wording
         wording = kind(policy, self.tools)
-        steps: list[Step] = []
-        turns = [Turn(wording.entry(Message("user", self.task)), steps)]
+        steps: list[WorkStep] = []
+        turns = [WorkTurn(wording.entry(Message("user", self.task)), steps)]
         measured, pause = 1.0, 0.0
         for each in self.rounds:
             entries = [wording.entry(each.reply), *map(wording.entry, each.results)]
-            steps.append(Step(each.output_tokens, entries, pause, measured))
+            steps.append(WorkStep(each.output_tokens, entries, pause, measured))
             measured = density(each.usage, each.sent)
             pause = each.seconds + sum(result.seconds for result in each.results)
             if each.user_reply is not None and each is not self.rounds[-1]:
                 steps = []
-                turns.append(Turn(wording.entry(Message("user", each.user_reply)), steps))
+                turns.append(WorkTurn(wording.entry(Message("user", each.user_reply)), steps))
 
         system = message_tokens(Message("system", self.system)) if self.system else 0
         counted = self.prompt_tokens
@@ -83,26 +84,31 @@ class Recorded:
         )
 
 
-def recorded(name: str, trial: Trial) -> Recorded:
-    start = next(event for event in trial.events if isinstance(event, events.Start))
+def read_recording(name: str, trial: Trial) -> Recording:
+    system = task = ""
     rounds: list[Round] = []
     sizes = _sent_sizes(trial)
-    for event in trial.events:
-        if isinstance(event, events.ModelCall) and event.purpose == "agent":
-            sent = next(sizes)
-            usage = event.usage if event.usage and event.usage.input_tokens else None
-            if event.reply:
-                rounds.append(Round(event.reply, usage=usage, sent=sent, seconds=event.seconds))
-        elif isinstance(event, events.ToolResult) and rounds:
-            rounds[-1].results.append(event)
-        elif isinstance(event, events.Turn) and event.via == "message" and rounds:
-            rounds[-1].user_reply = event.reply
+    for part in transcript(trial.events):
+        match part:
+            case Speech(kind="system"):
+                system = part.text
+            case Speech(kind="task"):
+                task = part.text
+            case Speech(kind="user") if rounds:
+                rounds[-1].user_reply = part.text
+            case ModelCall(purpose="agent"):
+                sent = next(sizes)
+                usage = part.usage if part.usage and part.usage.input_tokens else None
+                if part.reply:
+                    rounds.append(Round(part.reply, usage=usage, sent=sent, seconds=part.seconds))
+            case ToolUse() if rounds:
+                rounds[-1].results.append(part.result)
 
     tools = next((call.tools or [] for call in trial.model_calls if call.purpose == "agent"), [])
     made = (call for call in trial.model_calls if call.purpose == "summary")
     summaries = (summary_message(call.reply, call.finish_reason) for call in made)
     lengths = [message_tokens(each) if each else None for each in summaries]
-    return Recorded(name, start.system, start.task, tools, rounds, lengths)
+    return Recording(name, system, task, tools, rounds, lengths)
 
 
 def _sent_sizes(trial: Trial) -> Iterator[int]:

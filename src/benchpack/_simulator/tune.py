@@ -1,16 +1,22 @@
-"""Searches a policy's thresholds and budgets for a cheaper one that misses no more."""
+"""Searches a policy's thresholds and budgets for a cheaper one, and saves it as a preset."""
 
+import io
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
+from ruamel.yaml import YAML
+
 from benchpack._base.errors import bad_input
+from benchpack._base.files import write_atomic
 from benchpack._context.guarded import Snapshot
-from benchpack._simulator.bill import Rules
-from benchpack._simulator.matrix import Row, simulate
+from benchpack._runners import Runner
 from benchpack._simulator.profiles import Profile
-from benchpack._simulator.strategy import Strategy
-from benchpack._simulator.workload import Conversation
+from benchpack._simulator.simulation import CacheRules, CostRow, simulate
+from benchpack._simulator.strategies import Strategy
+from benchpack._simulator.workloads import Conversation
 
 MORE_READS = 0.02  # the share of recovery reads that a tuned policy may add
 _TARGET_SHARES = (0.25, 0.5, 0.75)  # of the threshold
@@ -26,24 +32,24 @@ _CHOICES: dict[str, Sequence[float]] = {
     "keep_results": (2, 3, 5, 10, 15, 20, 40),
 }
 
-Options = dict[str, float]
+PolicyOptions = dict[str, float]
 
 
 @dataclass(frozen=True)
-class Point:
-    options: Options  # where it differs from the starting policy
+class TriedPolicy:
+    options: PolicyOptions  # where it differs from the starting policy
     cost_usd: float
     recovery_reads: float
 
 
 @dataclass(frozen=True)
-class Check:
+class WorkloadCheck:
     """The starting and the tuned policy on one workload."""
 
     workload: str
     held_out: bool
-    start: Row
-    tuned: Row
+    start: CostRow
+    tuned: CostRow
 
     @property
     def reads_more(self) -> bool:
@@ -55,19 +61,19 @@ class Check:
 class Tuning:
     tuned_on: str
     tried: int
-    start: Point
-    best: Point
-    frontier: list[Point]
-    workloads: list[Check]
+    start: TriedPolicy
+    best: TriedPolicy
+    frontier: list[TriedPolicy]
+    workloads: list[WorkloadCheck]
 
 
-def with_options(strategy: Strategy, options: Options) -> Strategy:
+def with_options(strategy: Strategy, options: PolicyOptions) -> Strategy:
     policy = type(strategy.policy).model_validate(strategy.policy.model_dump() | options)
     return replace(strategy, name=f"{strategy.name}-tuned", policy=policy)
 
 
 def tune(
-    conversations: Sequence[Conversation], strategy: Strategy, profile: Profile, rules: Rules
+    conversations: Sequence[Conversation], strategy: Strategy, profile: Profile, rules: CacheRules
 ) -> Tuning:
     """Tune on the first conversation, one option after another; the rest are held out."""
     first, initial = conversations[0], strategy.policy.model_dump()
@@ -77,13 +83,13 @@ def tune(
     if not names or strategy.estimate:
         cause = f'"{strategy.name}" has no threshold or budget to tune'
         raise bad_input("--tune", cause, "Start from another --policy, such as guarded-mid.")
-    tried: dict[str, Point | None] = {}
+    tried: dict[str, TriedPolicy | None] = {}
 
-    def point(options: Options) -> Point | None:
+    def point(options: PolicyOptions) -> TriedPolicy | None:
         options = {key: value for key, value in sorted(options.items()) if value != initial[key]}
         if repr(options) not in tried:
             row = simulate([first], with_options(strategy, options), profile, rules)
-            found = Point(options, row.cost_usd or 0, row.recovery_reads or 0)
+            found = TriedPolicy(options, row.cost_usd or 0, row.recovery_reads or 0)
             tried[repr(options)] = None if row.failed_turn else found
         return tried[repr(options)]
 
@@ -100,7 +106,7 @@ def tune(
 
     tuned = with_options(strategy, best.options)
     checks = [
-        Check(
+        WorkloadCheck(
             each.name,
             each is not first,
             simulate([each], strategy, profile, rules),
@@ -112,7 +118,7 @@ def tune(
     return Tuning(first.name, len(tried), start, best, frontier, checks)
 
 
-def _candidates(name: str, options: dict[str, Any]) -> list[Options]:
+def _candidates(name: str, options: dict[str, Any]) -> list[PolicyOptions]:
     """What to try for one option, given the best policy so far."""
     if name == "target":
         return [{"target": round(options["threshold"] * share, 8)} for share in _TARGET_SHARES]
@@ -120,7 +126,7 @@ def _candidates(name: str, options: dict[str, Any]) -> list[Options]:
         return [{name: choice} for choice in _CHOICES[name]]
     # Earlier summaries add recovery reads and larger excerpts remove them, so try them together.
     budget = "finished_evidence_tokens"
-    budgets: list[Options] = [{}]
+    budgets: list[PolicyOptions] = [{}]
     if budget in options:
         budgets += [{budget: int(options[budget] * times)} for times in (1.5, 2.5)]
     share = options["target"] / options["threshold"]
@@ -131,10 +137,28 @@ def _candidates(name: str, options: dict[str, Any]) -> list[Options]:
     ]
 
 
-def _frontier(points: list[Point]) -> list[Point]:
-    """The points than which no other is both cheaper and less forgetful, cheapest first."""
-    frontier: list[Point] = []
+def _frontier(points: list[TriedPolicy]) -> list[TriedPolicy]:
+    """The Pareto frontier of cost and recovery reads, cheapest first."""
+    frontier: list[TriedPolicy] = []
     for each in sorted(points, key=lambda each: (each.cost_usd, each.recovery_reads)):
         if not frontier or each.recovery_reads < frontier[-1].recovery_reads:
             frontier.append(each)
     return frontier
+
+
+def save_preset(path: Path, start: Runner, tuning: Tuning) -> None:
+    """The starting preset with the chosen options. It takes its name from the file."""
+    preset = start.model_dump(mode="json", exclude_unset=True, exclude={"name"})
+    preset["context"] |= tuning.best.options
+    preset["description"] = (
+        f"{start.name}, tuned in simulation on {tuning.tuned_on} for"
+        f" {tuning.workloads[0].start.profile}. What its summaries lose shows only in a live run."
+    )
+    text = io.StringIO()
+    if path.suffix.lower() == ".json":
+        json.dump(preset, text, indent=2)
+    else:
+        writer = YAML()
+        writer.width = 1000
+        writer.dump(preset, text)
+    write_atomic(path, text.getvalue())

@@ -1,4 +1,4 @@
-// Shows a trace that timeline.py described: its scores, its steps and its files.
+// Shows a trace that embedded.py described: its scores, its steps and its files.
 "use strict";
 
 const FOLDED_CHARS = 480;

@@ -1,10 +1,13 @@
-"""An estimate of the intent runner, which has no policy: one that imitates its compression."""
+"""Runner presets as the simulator plays them, with an estimate for the intent runner."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
+from benchpack._base.errors import BenchError, bad_input, did_you_mean
 from benchpack._context import ContextPolicy, Entry, Form, Plan
+from benchpack._context.policy import KeepAll
+from benchpack._context.recent import Summarization
 from benchpack._context.wording import (
     CALL_TOKENS,
     MESSAGE_TOKENS,
@@ -12,17 +15,66 @@ from benchpack._context.wording import (
     message_tokens,
     tool_tokens,
 )
+from benchpack._runners import Runner, load_runner
 from benchpack._runners.intent.runner import IntentRunner
-from benchpack._simulator.workload import Conversation, Step
+from benchpack._runners.langchain.runner import LangChain
+from benchpack._runners.loop import ToolLoop
+from benchpack._simulator.workloads import Conversation, WorkStep
 from benchpack._spec.events import ToolResult
 from benchpack._spec.messages import ToolInfo
 
+REFERENCE_POLICIES = (
+    "raw-snapshot",
+    "immediate-summary",
+    "balanced",
+    "guarded-mid",
+    "guarded-late",
+)
+USUAL_POLICIES = ("raw", "summarization", "masking", "intent", *REFERENCE_POLICIES, "whole-reread")
 NOTE_TOKENS = 50  # of reasoning and analysis, which the model adds to each call
 _LINE_CHARS, _LINE_TOKENS = 200, 50
 _OLD_CALL_TOKENS = 225  # the arguments and two notes, each cut to 300 characters
 
 
+@dataclass(frozen=True)
+class Strategy:
+    name: str
+    policy: ContextPolicy
+    window: int | None = None  # if the preset states one
+    estimate: bool = False  # the policy only imitates what the runner does
+
+
+def strategy_of(runner: Runner) -> Strategy | None:
+    """None for an agent whose handling of its context we cannot know."""
+    name = runner.name or runner.kind
+    if isinstance(runner, ToolLoop):
+        return Strategy(name, runner.context or KeepAll(), runner.window)
+    if isinstance(runner, IntentRunner):
+        return Strategy(name, IntentEstimate.of(runner), runner.window, estimate=True)
+    if isinstance(runner, LangChain):
+        options = runner.summarization
+        policy = Summarization(**options.model_dump()) if options else KeepAll()
+        return Strategy(name, policy, runner.window, estimate=bool(options))
+    return None
+
+
+def load_strategy(reference: str) -> tuple[Runner, Strategy]:
+    try:
+        runner = load_runner(reference)
+    except BenchError as error:
+        if error.problems[0].place != "--runner":
+            raise
+        fix = did_you_mean(reference, USUAL_POLICIES, "Give a preset's file, or one of")
+        raise bad_input("--policy", f'unknown policy "{reference}"', fix) from None
+    if strategy := strategy_of(runner):
+        return runner, strategy
+    cause = f'"{reference}" is of the kind {runner.kind}, which has no context policy to simulate'
+    raise bad_input("--policy", cause, f"Use a preset like one of: {', '.join(USUAL_POLICIES)}.")
+
+
 class IntentEstimate(ContextPolicy):
+    """The intent runner has no context policy, so this one imitates its compression."""
+
     old_lines: int
     fold_after: int
     keep_first: int
@@ -55,15 +107,20 @@ class IntentEstimate(ContextPolicy):
             for index in plan.results(first[self.keep_first], last[-1], above=Form.DROP):
                 plan.show(index, Form.DROP)
 
-    def reshape(self, talk: Conversation) -> Conversation:
+    def reshape(self, conversation: Conversation) -> Conversation:
         """With the template and the notes added, and each call counted with its result."""
-        notes, fixed = 0, talk.fixed_tokens + self.template_tokens
-        if not talk.has_intents:
-            notes, fixed = NOTE_TOKENS, fixed + self.menu_tokens + talk.tools * self.tokens_per_tool
-        turns = [replace(t, steps=[self._step(s, notes) for s in t.steps]) for t in talk.turns]
-        return replace(talk, fixed_tokens=fixed, turns=turns)
+        notes, fixed = 0, conversation.fixed_tokens + self.template_tokens
+        if not conversation.has_intents:
+            notes, fixed = (
+                NOTE_TOKENS,
+                fixed + self.menu_tokens + conversation.tools * self.tokens_per_tool,
+            )
+        turns = [
+            replace(t, steps=[self._step(s, notes) for s in t.steps]) for t in conversation.turns
+        ]
+        return replace(conversation, fixed_tokens=fixed, turns=turns)
 
-    def _step(self, step: Step, notes: int) -> Step:
+    def _step(self, step: WorkStep, notes: int) -> WorkStep:
         reply, *results = step.entries
         output = step.output_tokens + notes * max(1, len(results))
         if not results:

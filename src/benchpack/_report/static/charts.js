@@ -1,4 +1,4 @@
-// Draws each canvas that figures.py described, in the colours of the current theme.
+// Draws each canvas that page.py described, in the colours of the current theme.
 "use strict";
 {
   const PALETTE_SIZE = 10;

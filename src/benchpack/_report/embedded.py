@@ -1,0 +1,307 @@
+"""The JSON inside the HTML report, which its scripts show: a line on each trial, and traces."""
+
+import json
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from benchpack._analysis.traces import Trace, read_trace
+from benchpack._analysis.wording import amount, call_facts
+from benchpack._base.limits import MB
+from benchpack._base.progress import Progress
+from benchpack._base.text import count, decode, dollars, printable
+from benchpack._bundle import TrialKey
+from benchpack._report.boards import Board, BoardEntry, TrialRow, Trials
+from benchpack._spec.events import End, ModelCall, Note
+from benchpack._spec.messages import Message
+from benchpack._spec.results import ScoreRecord
+from benchpack._spec.transcript import Part, Speech, ToolUse, UnansweredCall, transcript
+from benchpack._spec.trial import Prompt, Trial
+
+_TEXT_CHARS = 20_000
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+_TRACES = 2000
+_TRACE_BYTES = 8 * MB
+_INDEX_CHARS = 4 * MB  # shared between all the reasons and answers
+Item = dict[str, Any]
+_FILES_SHOWN = 10
+_FILE_BYTES = 8000
+_FIELDS_SHOWN = 200
+_SPEECH_ITEMS = {  # the kind and the title of each
+    "system": ("system", "System prompt"),
+    "task": ("user", "Task"),
+    "user": ("user", "User"),
+    "agent": ("agent", "Agent"),
+}
+
+
+def _json(value: object) -> str:
+    """With no "<", which alone could end the script element."""
+    return _ENCODER.encode(value).replace("<", "\\u003c")
+
+
+class _JsonPool:
+    """Stores a value that recurs once."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self.size = 0  # in bytes
+
+    def add(self, value: object) -> int:
+        """The value's number in the pool."""
+        text = _json(value)
+        if text not in self._numbers:
+            self._numbers[text] = len(self._numbers)
+            self.size += len(text.encode())
+        return self._numbers[text]
+
+    def text(self, text: str, most: int = _TEXT_CHARS) -> int:
+        if len(text) > most:
+            text = f"{text[:most]}\n[{count(len(text) - most, 'more character')} left out]"
+        return self.add(_shown(text))
+
+    def document(self, content: object) -> Markup:
+        """The pool and what refers to it, as JSON that is safe inside a script element."""
+        return Markup(f'{{"pool":[{",".join(self._numbers)}],"content":{_json(content)}}}')
+
+
+def _shown(text: str) -> str:
+    return printable(text.replace("\r\n", "\n"))
+
+
+def trial_id(board: Board, entry: BoardEntry, case: str, repeat: int) -> str:
+    return f"trial-{entry.number}-{board.case_numbers[case]}-{repeat}"
+
+
+def embed_index(boards: Sequence[Board], trials: Trials) -> Markup:
+    """A line on every trial, for the grid."""
+    pool = _JsonPool()
+    most = max(40, min(1000, _INDEX_CHARS // (2 * sum(map(len, trials.values())))))
+
+    def arm(entry: BoardEntry) -> dict[str, object]:
+        lines = [
+            [
+                pool.add(row.outcome),
+                row.violations or 0,
+                pool.add(_facts(entry, row)),
+                *(pool.text(text, most) for text in (row.reason, row.answer)),
+            ]
+            for row in trials[entry]
+        ]
+        return {
+            "number": entry.number,
+            "label": _shown(entry.label),
+            "reference": _shown(shlex.quote(f"{entry.bundle.path}:{entry.arm.name}")),
+            "repeats": entry.run.repeats,
+            "trials": lines,
+        }
+
+    content = [
+        {
+            "cases": [
+                [_shown(case.id), pool.add(list(map(_shown, (case.group, *case.capabilities))))]
+                for case in board.cases
+            ],
+            "arms": [arm(entry) for entry in board.ranked],
+        }
+        for board in boards
+    ]
+    return pool.document(content)
+
+
+def _facts(entry: BoardEntry, row: TrialRow) -> str:
+    if row.steps is None:
+        return ""
+    facts = [f"score {amount(row.score, 2)}", count(row.steps, "step"), f"{row.seconds:.2f} s"]
+    if not entry.arm.simulated:
+        facts.append(f"cost {dollars(row.cost_usd)}")
+    if row.violations:
+        facts.append(count(row.violations, "violation"))
+    return " · ".join(facts)
+
+
+@dataclass(frozen=True)
+class EmbeddedTraces:
+    json: Markup
+    kept: int
+    passed_left_out: int
+    others_left_out: int
+
+    @property
+    def left_out(self) -> int:
+        return self.passed_left_out + self.others_left_out
+
+
+def embed_traces(
+    boards: Sequence[Board], trials: Trials, most: int | None, progress: Progress
+) -> EmbeddedTraces:
+    """The `most` traces of most interest; by default, as many as keep the page quick."""
+    pool, kept = _JsonPool(), dict[str, int]()
+    wanted = _by_interest(boards, trials)
+    total = min(len(wanted), _TRACES if most is None else most)
+    for board, entry, row in wanted[:total]:
+        if most is None and pool.size > _TRACE_BYTES:
+            break
+        trace = read_trace(entry.bundle, entry.arm, row.case_id, row.repeat)
+        described = _describe(trace, entry.bundle.path, pool)
+        kept[trial_id(board, entry, row.case_id, row.repeat)] = pool.add(described)
+        progress("Traces", len(kept), total)
+    left_out = Counter(row.outcome for *_, row in wanted[len(kept) :])
+    passed = left_out.pop("pass", 0)
+    return EmbeddedTraces(pool.document(kept), len(kept), passed, left_out.total())
+
+
+def _by_interest(
+    boards: Sequence[Board], trials: Trials
+) -> list[tuple[Board, BoardEntry, TrialRow]]:
+    """Those that did not pass come first; one of each cell before a second, violations ahead."""
+    found = []
+    for board in boards:
+        for entry in board.entries:
+            seen = Counter[tuple[str, str]]()
+            for row in trials[entry]:
+                key = TrialKey(entry.arm.name, row.case_id, row.repeat)
+                if row.outcome == "missing" and not key.folder(entry.bundle.path).exists():
+                    continue
+                seen[row.case_id, row.outcome] += 1
+                place = seen[row.case_id, row.outcome], not row.violations
+                order = row.outcome == "pass", *place, board.case_numbers[row.case_id]
+                found.append((order, (board, entry, row)))
+    return [trial for _, trial in sorted(found, key=lambda each: each[0])]
+
+
+def _describe(trace: Trace, bundle: Path, pool: _JsonPool) -> Item:
+    trial = Trial(trace.events, trace.folder)
+    notes = [f"This is attempt {trace.attempt}."] if trace.attempt > 1 else []
+    if trace.damaged_lines:
+        lines = count(trace.damaged_lines, "damaged line")
+        notes.append(f"Partial: left out {lines} of the log, so its prompts cannot be rebuilt.")
+    if not trace.events:
+        notes.append("Partial: this trial's log is missing.")
+    if trace.result and trace.result.unfired_faults:
+        notes.append(f"Faults that never fired: {', '.join(trace.result.unfired_faults)}.")
+    scores = trace.result.scores if trace.result else []
+    timeline = _Timeline(iter(()) if trace.damaged_lines else trial.prompts(), pool)
+    return {
+        "notes": list(map(_shown, notes)),
+        "answer": pool.text(trace.result.answer if trace.result else trial.answer),
+        "scores": [pool.add(_score(score, pool)) for score in scores],
+        "items": [pool.add(timeline.item(part)) for part in transcript(trace.events)],
+        "files": [[_shown(name), pool.text(text)] for name, text in _files(trial.files, bundle)],
+    }
+
+
+def _score(score: ScoreRecord, pool: _JsonPool) -> Item:
+    weight = "must_not_do" if score.rule else f"weight {score.weight:g}"
+    wrong_first = sorted(score.fields, key=lambda field: field.value >= 1)
+    return {
+        "name": _shown(score.scorer),
+        "verdict": score.verdict,
+        "facts": weight if score.value is None else f"{amount(score.value, 2)}, {weight}",
+        "evidence": pool.text(score.evidence),
+        "pitfalls": list(map(_shown, score.pitfalls)),
+        "fields": [
+            [*map(_shown, (field.name, field.expected, field.actual)), field.value >= 1]
+            for field in wrong_first[:_FIELDS_SHOWN]
+        ],
+        "moreFields": len(wrong_first[_FIELDS_SHOWN:]),
+    }
+
+
+class _Timeline:
+    """The parts of a transcript, as the items that static/trace.js shows."""
+
+    def __init__(self, prompts: Iterator[Prompt], pool: _JsonPool) -> None:
+        self._prompts, self._pool = prompts, pool
+
+    def item(self, part: Part) -> Item:
+        match part:
+            case Speech():
+                return self._item(*_SPEECH_ITEMS[part.kind], part.text)
+            case ModelCall():
+                return self._model_call(part)
+            case ToolUse():
+                return self._tool_use(part)
+            case UnansweredCall(call=call):
+                args = self._pool.text(call.arguments)
+                return self._item("tool", call.name, "", args=args, facts="asked for; no result")
+            case Note():
+                return self._item("note", f"Note: {part.kind.replace('_', ' ')}", part.text)
+            case End():
+                reason = part.stop_reason.replace("_", " ")
+                return self._item("end", f"End: {reason}", part.error or "")
+
+    def _item(self, kind: str, title: str, text: str, **more: object) -> Item:
+        return {"kind": kind, "title": _shown(title), "text": self._pool.text(text), **more}
+
+    def _model_call(self, call: ModelCall) -> Item:
+        text = call.reply.content if call.reply else call.error or ""
+        title = f"Step {call.step}" if call.purpose == "agent" else call.purpose.capitalize()
+        item = self._item(call.purpose, title, text, facts=" · ".join(call_facts(call)))
+        if not call.reply:
+            item["status"] = "error"
+        try:
+            prompt = next(self._prompts, None)
+        except IndexError:  # lines were taken out of the log
+            prompt = None
+        if prompt:
+            item["prompt"] = self._prompt(prompt)
+        return item
+
+    def _prompt(self, prompt: Prompt) -> Item:
+        """Only what changed since the last prompt of this kind: whole ones grow quadratically."""
+        keep, pool = prompt.call.keep, self._pool
+        tools = "\n\n".join(
+            f"{tool.name}: {tool.description}\n{json.dumps(tool.parameters, ensure_ascii=False)}"
+            for tool in prompt.call.tools or ()
+        )
+        added = [pool.add(self._message(message)) for message in prompt.messages[keep:]]
+        changed = {} if prompt.call.tools is None else {"tools": pool.text(tools)}
+        return {"keep": keep, "add": added, **changed}
+
+    def _message(self, message: Message) -> list[object]:
+        calls = (f"→ {call.name} {call.arguments}" for call in message.tool_calls)
+        return [message.role, self._pool.text("\n".join(filter(None, [message.content, *calls])))]
+
+    def _tool_use(self, use: ToolUse) -> Item:
+        result = use.result
+        if result.args is not None:
+            arguments = "\n".join(f"{key}: {_plain(value)}" for key, value in result.args.items())
+        else:
+            arguments = use.call.arguments if use.call else ""
+        facts = f"call {result.position}"
+        if result.fault:
+            facts += f" · injected {result.fault}"
+            if result.took_effect:
+                facts += ", after it took effect"
+        args = self._pool.text(arguments)
+        return self._item(
+            "tool", result.tool, result.text, args=args, status=result.status, facts=facts
+        )
+
+
+def _plain(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _files(folder: Path, bundle: Path) -> Iterator[tuple[str, str]]:
+    """What the agent wrote. A link could lead out of a bundle that somebody else made."""
+    paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+    inside = [path for path in paths if path.resolve().is_relative_to(bundle.resolve())]
+    for path in inside[:_FILES_SHOWN]:
+        with path.open("rb") as file:
+            head = file.read(_FILE_BYTES)
+        size = path.stat().st_size
+        text = decode(head if size == len(head) else head.rpartition(b"\n")[0] or head)
+        if "\0" in text:
+            text = f"[{count(size, 'byte')} that are not text]"
+        elif size > len(head):
+            text += f"\n[the start of {count(size, 'byte')}]"
+        yield path.relative_to(folder).as_posix(), text
+    if more := len(inside[_FILES_SHOWN:]):
+        yield f"and {count(more, 'more file')}", ""

@@ -1,1 +1,0 @@
-"""The report as one page. Python writes the figures; scripts add the grid and the trial viewer."""
