@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchpack._base.errors import bad_input, did_you_mean
-from benchpack._bundle import Bundle, Reference, TrialKey, readable_result, select_arms
+from benchpack._bundle import Bundle, Reference, TrialKey, select_arms
 from benchpack._bundle.log import read_attempts
 from benchpack._spec.events import Event, Start
 from benchpack._spec.results import Arm, TrialResult
@@ -27,10 +27,11 @@ class Trace:
 
 
 def read_trace(bundle: Bundle, arm: Arm, case: str, repeat: int) -> Trace:
-    folder = TrialKey(arm.name, case, repeat).folder(bundle.path)
+    key = TrialKey(arm.name, case, repeat)
+    folder = key.folder(bundle.path)
     damaged: list[int] = []
     events = (read_attempts(folder, damaged) or [[]])[-1]
-    result = readable_result(folder)
+    result = bundle.result(key)
     attempt = next((event.attempt for event in events if isinstance(event, Start)), 0)
     if result and result.attempt < attempt:
         result = None  # that of an earlier attempt
