@@ -6,9 +6,9 @@ from typing import Annotated, Any, Self
 from pydantic import AliasChoices, BeforeValidator, Field, JsonValue, model_validator
 
 from benchpack._base.text import count, listed, one_line
+from benchpack._base.values import same_data, show_json
 from benchpack._scorers.base import Scorer, Scoring
 from benchpack._scorers.phrases import Alternatives, contains
-from benchpack._scorers.values import has_part, shown
 from benchpack._scorers.verdicts import graded
 from benchpack._spec.base import Flaw, Strict, Texts, as_list
 from benchpack._spec.events import ToolResult, ToolStatus
@@ -25,7 +25,7 @@ def check_tools(scope: Scope, key: str, names: Sequence[str]) -> Iterator[Flaw]:
 def _described(calls: Iterable[ToolResult]) -> str:
     return listed(
         (
-            f"call {call.position}: {one_line(call.tool, 60)} {shown(call.args, 80)}"
+            f"call {call.position}: {one_line(call.tool, 60)} {show_json(call.args, 80)}"
             + f" ({call.status})" * (call.status != "ok")
             for call in calls
         ),
@@ -49,7 +49,7 @@ class _OfCalls(Scorer):
         given = call.args or {}
         return (
             (not self.tool or call.tool in self.tool)
-            and has_part(given, self.args)
+            and same_data(given, self.args)
             and all(
                 name in given and any(contains(str(given[name]), phrase) for phrase in item)
                 for name, items in self.args_include.items()
@@ -60,9 +60,9 @@ class _OfCalls(Scorer):
     def _wanted(self) -> str:
         words = [" or ".join(self.tool) or "any tool"]
         if self.args:
-            words.append(shown(self.args))
+            words.append(show_json(self.args))
         for name, items in self.args_include.items():
-            words.append(f"with {shown([item[0] for item in items])} in {name}")
+            words.append(f"with {show_json([item[0] for item in items])} in {name}")
         return " ".join(words)
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from pydantic import Field, JsonValue
 
 from benchpack._base.text import count, one_line
+from benchpack._base.values import data_key, show_json
 from benchpack._scorers.base import PackData, Scorer, Scoring
-from benchpack._scorers.values import comparable, shown
 from benchpack._scorers.verdicts import errored, graded
 from benchpack._spec.base import Flaw, Text
 from benchpack._spec.case import Case
@@ -63,21 +63,25 @@ class State(Scorer):
             written = [written]
         expected = [_as_row(row, result.columns) for row in written]
         if any(len(row) != len(result.columns) for row in expected):
-            return errored(f'each row of "expect" must have the columns {shown(result.columns)}')
+            return errored(
+                f'each row of "expect" must have the columns {show_json(result.columns)}'
+            )
         return self._compare(expected, result.rows)
 
     def _compare(self, expected: list[Row], actual: list[Row]) -> Score:
         missing, extra = _without(expected, actual), _without(actual, expected)
-        both = f"expected {shown(expected[:20])}, got {shown(actual[:20])}"
+        both = f"expected {show_json(expected[:20])}, got {show_json(actual[:20])}"
         if not missing and not extra:
-            if self.ordered and list(map(comparable, expected)) != list(map(comparable, actual)):
+            if self.ordered and list(map(data_key, expected)) != list(map(data_key, actual)):
                 return graded(0, f"the rows are in another order: {both}")
-            return graded(1, f"got {shown(actual[:20])}, as expected")
+            return graded(1, f"got {show_json(actual[:20])}, as expected")
         if max(len(expected), len(actual)) <= 3:
             return graded(0, both)
         sides = {"missing": missing, "unexpected": extra}.items()
         parts = [
-            f"{count(len(rows), f'{how} row')}: {shown(rows[:3])}" for how, rows in sides if rows
+            f"{count(len(rows), f'{how} row')}: {show_json(rows[:3])}"
+            for how, rows in sides
+            if rows
         ]
         return graded(0, "; ".join(parts))
 
@@ -89,10 +93,10 @@ def _as_row(written: JsonValue, columns: Sequence[str]) -> Row:
 
 
 def _without(rows: list[Row], others: list[Row]) -> list[Row]:
-    left = Counter(map(comparable, others))
+    left = Counter(map(data_key, others))
     kept = []
     for row in rows:
-        left[key := comparable(row)] -= 1
+        left[key := data_key(row)] -= 1
         if left[key] < 0:
             kept.append(row)
     return kept

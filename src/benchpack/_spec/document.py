@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from benchpack._base import limits
 from benchpack._base.errors import BenchError, Problem, bad_input
+from benchpack._base.strict_json import Forbidden, TooDeep, read_json
 from benchpack._base.text import read_text, well_formed, wrong_wrapping
 from benchpack._spec.base import Flaw, KeyPath
 from benchpack._spec.explain import explain
@@ -132,19 +133,20 @@ def _json_positions(text: str, name: str) -> Positions:
 def parse_json(text: str, name: str, line: int = 1) -> Any:
     """Strict JSON that starts on `line` of the file `name`."""
     try:
-        data = _DECODER.decode(text)
-        if "\\ud" in text or "\\uD" in text:
-            data = _DECODER.decode(well_formed(json.dumps(data, ensure_ascii=False)))
-        if text.count("[") + text.count("{") > limits.NESTING:
-            _check_depth([data])
+        data = read_json(text, parse_float=SpelledFloat.parse)
+        if "\\ud" in text or "\\uD" in text:  # may be half of a surrogate pair
+            mended = well_formed(json.dumps(data, ensure_ascii=False))
+            data = read_json(mended, parse_float=SpelledFloat.parse)
     except json.JSONDecodeError as error:
         place = f"{name}:{line + error.lineno - 1}:{error.colno}"
         raise bad_input(place, *_json_mistake(error)) from None
-    except RecursionError:
+    except TooDeep:
         cause = f"is nested deeper than {limits.NESTING}"
         raise bad_input(f"{name}:{line}", cause, "Flatten it.") from None
-    except ValueError as error:
-        raise bad_input(f"{name}:{line}", *str(error).split("\n", 1)) from None
+    except Forbidden as error:
+        raise bad_input(f"{name}:{line}", str(error), error.fix) from None
+    except ValueError as error:  # an integer of thousands of digits
+        raise bad_input(f"{name}:{line}", str(error)) from None
     return data
 
 
@@ -155,35 +157,3 @@ def _json_mistake(error: json.JSONDecodeError) -> tuple[str, str]:
     fixes = (fix for sign, fix in _JSON_FIXES.items() if re.search(sign, around))
     fix = next(fixes, "Check the quotes, commas and brackets just before this place.")
     return wrong_wrapping(error.doc) or (f"not valid JSON: {error.msg}", fix)
-
-
-def _check_depth(level: list[Any]) -> None:
-    for _ in range(limits.NESTING + 1):
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, dict | list)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-        ]
-    if level:
-        raise RecursionError
-
-
-def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    mapping: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in mapping:
-            raise ValueError(f'"{key}" appears twice in one object\nMerge the two.')
-        mapping[key] = value
-    return mapping
-
-
-def _refuse_constant(word: str) -> None:
-    raise ValueError(f"{word} is not JSON\nWrite a number or null.")
-
-
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=_without_duplicates,
-    parse_float=SpelledFloat.parse,
-    parse_constant=_refuse_constant,
-)

@@ -9,9 +9,9 @@ from functools import cached_property
 from pydantic import JsonValue
 
 from benchpack._base.text import count, fold_name, one_line
+from benchpack._base.values import as_number, is_number, same_value, show_value
 from benchpack._scorers.files.reading import Sheet, Unreadable, parse_json
 from benchpack._scorers.files.rows import Pair, Row, Wanted, pair_rows
-from benchpack._scorers.files.values import as_number, is_number, same, show
 from benchpack._spec.results import FieldScore
 
 _ROWS_SHOWN = 3
@@ -65,7 +65,7 @@ class Comparison:
                 (column, pair.expected)
                 for pair in wrong
                 if pair.expected in theirs
-                and same(self.rows[pair.actual][column], theirs[pair.expected], tolerance)
+                and same_value(self.rows[pair.actual][column], theirs[pair.expected], tolerance)
             ]
             if 2 * len(equal) > len(wrong):
                 yield from equal
@@ -91,8 +91,8 @@ class Comparison:
         if pair := next(iter(self._wrong(column) or self.pairs), None):
             row = self.wanted.rows[pair.expected]
             where = f" for {self._label(row)}" if self.wanted.key else ""
-            field.expected = show(row[column]) + where
-            field.actual = show(self.rows[pair.actual][column])
+            field.expected = show_value(row[column]) + where
+            field.actual = show_value(self.rows[pair.actual][column])
         if column in self.absent:
             field.actual = "no such column"
         return field
@@ -114,7 +114,9 @@ class Comparison:
         return faults
 
     def _label(self, row: Row) -> str:
-        return " / ".join(show(row[column]) for column in self.wanted.key or range(len(row))[:4])
+        return " / ".join(
+            show_value(row[column]) for column in self.wanted.key or range(len(row))[:4]
+        )
 
 
 def compare(sheet: Sheet, columns: Sequence[str], wanted: Wanted, place: str) -> Comparison:

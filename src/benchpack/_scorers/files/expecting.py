@@ -7,8 +7,8 @@ from pydantic import Field, JsonValue, model_validator
 
 from benchpack._base.errors import did_you_mean
 from benchpack._base.text import fold_name
+from benchpack._base.values import EXACT, Tolerance
 from benchpack._scorers.base import Scorer
-from benchpack._scorers.files.values import EXACT, Tolerance
 from benchpack._spec.base import Text, Texts
 from benchpack._workspace.sql import SqlError
 

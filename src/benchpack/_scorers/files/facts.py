@@ -9,14 +9,14 @@ from typing import Annotated, Self, cast
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from benchpack._base import limits
+from benchpack._base.dates import FoundDate, find_dates
 from benchpack._base.numbers import Found, Number, close, find_numbers, parse_number
 from benchpack._base.patterns import matches
 from benchpack._base.text import fold, listed, one_line
+from benchpack._base.values import as_number, show_value
 from benchpack._scorers.base import PackData, Scorer, Scoring
 from benchpack._scorers.files import pitfalls, reading
-from benchpack._scorers.files.dates import FoundDate, find_dates
 from benchpack._scorers.files.reading import Unreadable
-from benchpack._scorers.files.values import as_number, show
 from benchpack._scorers.phrases import Phrases, contains
 from benchpack._spec.base import Pattern, RelativePath, Strict, Text, as_list
 from benchpack._spec.results import FieldScore, Score
@@ -101,7 +101,9 @@ class Facts(Scorer):
                 values: list[JsonValue] = [cell for row in rows for cell in row if cell is not None]
                 if not 0 < len(values) <= _MAX_ALTERNATIVES or None in map(_target, values):
                     wanted = f"from 1 to {_MAX_ALTERNATIVES} numbers or dates"
-                    raise SqlError(f'The fact "{name}" needs {wanted}, not {show(values[:5])}.')
+                    raise SqlError(
+                        f'The fact "{name}" needs {wanted}, not {show_value(values[:5])}.'
+                    )
                 prepared[name] = values
         return prepared
 
@@ -165,7 +167,9 @@ def _describe(fact: Fact, targets: list[Number | date]) -> str:
         return f"{fact.at_least} of {listed(fact.any)}"
     if fact.pattern:
         return "a mention"
-    return " or ".join(str(each) if isinstance(each, date) else show(each) for each in targets[:4])
+    return " or ".join(
+        str(each) if isinstance(each, date) else show_value(each) for each in targets[:4]
+    )
 
 
 def _find(

@@ -9,11 +9,11 @@ from typing import cast
 
 from pydantic import Field, JsonValue
 
+from benchpack._base.values import Tolerance, as_number, find_key, same_value, show_value
 from benchpack._scorers.base import PackData, Scoring
 from benchpack._scorers.files import pitfalls, reading
 from benchpack._scorers.files.expecting import Expecting, require_columns, unknown_names
 from benchpack._scorers.files.reading import Unreadable
-from benchpack._scorers.files.values import Tolerance, as_number, key_in, same, show
 from benchpack._spec.base import Flaw, RelativePath
 from benchpack._spec.results import FieldScore, Score
 from benchpack._spec.scope import Scope
@@ -69,7 +69,7 @@ class JsonFile(Expecting):
             text = reading.text_of(trial.files, self.file) if self.file else trial.answer
             leaves = self._compare(text, accepted)
         except Unreadable as error:
-            wanted = {_name(keys): show(value) for keys, value in _leaves(accepted[0])}
+            wanted = {_name(keys): show_value(value) for keys, value in _leaves(accepted[0])}
             return pitfalls.unreadable(error, trial, scoring, self.file, wanted)
         fields = [_field(leaf, accepted) for leaf in leaves]
         faults = [f"{f.name}: expected {f.expected}, got {f.actual}" for f in fields if not f.value]
@@ -82,7 +82,7 @@ class JsonFile(Expecting):
                 if leaf.keys in wrong
                 and leaf.present
                 and not leaf.right
-                and same(wrong[leaf.keys], _typed(leaf.actual), self._tolerance(leaf.keys))
+                and same_value(wrong[leaf.keys], _typed(leaf.actual), self._tolerance(leaf.keys))
             ]
 
         return pitfalls.conclude(
@@ -106,10 +106,10 @@ class JsonFile(Expecting):
 
     def _leaf(self, document: JsonValue, keys: Keys, expected: JsonValue) -> _Leaf:
         for key in keys:
-            if not isinstance(document, dict) or (found := key_in(document, key)) is None:
+            if not isinstance(document, dict) or (found := find_key(document, key)) is None:
                 return _Leaf(keys, expected, None, present=False, right=False)
             document = document[found]
-        right = same(document, expected, self._tolerance(keys))
+        right = same_value(document, expected, self._tolerance(keys))
         return _Leaf(keys, expected, document, present=True, right=right)
 
     def _tolerance(self, keys: Keys) -> Tolerance:
@@ -140,10 +140,10 @@ def _typed(value: JsonValue) -> JsonValue:
 def _field(leaf: _Leaf, accepted: list[JsonValue]) -> FieldScore:
     others = [value for each in accepted for keys, value in _leaves(each) if keys == leaf.keys]
     # A value that another row allows is wrong beside the rest, so only this row's is shown.
-    if leaf.right or any(same(leaf.actual, other) for other in others):
+    if leaf.right or any(same_value(leaf.actual, other) for other in others):
         others = [leaf.expected]
-    shown = list(dict.fromkeys(map(show, others)))[:_ALTERNATIVES_SHOWN]
-    actual = show(leaf.actual) if leaf.present else "nothing"
+    shown = list(dict.fromkeys(map(show_value, others)))[:_ALTERNATIVES_SHOWN]
+    actual = show_value(leaf.actual) if leaf.present else "nothing"
     return FieldScore(
         name=_name(leaf.keys), value=leaf.right, expected=" or ".join(shown), actual=actual
     )

@@ -1,6 +1,5 @@
 """An agent's files as text, JSON or tables. Whatever is wrong with one raises Unreadable."""
 
-import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
@@ -10,6 +9,7 @@ from pydantic import JsonValue
 
 from benchpack._base import limits
 from benchpack._base.errors import BenchError
+from benchpack._base.strict_json import TooDeep, read_json
 from benchpack._base.tables import parse_table
 from benchpack._base.text import decode, one_line, well_formed, wrong_wrapping
 from benchpack._spec.case import Case, Deliverable
@@ -17,6 +17,7 @@ from benchpack._workspace.sql import SqlError, SqlPool
 from benchpack._workspace.sql.paths import literal
 
 _PARQUET_SECONDS = 60
+_MAX_DEPTH = limits.NESTING - 1  # in an agent's file the innermost value counts as a level
 
 
 class Unreadable(Exception):
@@ -67,36 +68,18 @@ def text_of(folder: Path, path: str) -> str:
 
 def parse_json(text: str, place: str) -> JsonValue:
     try:
-        value: JsonValue = json.loads(text, parse_constant=_refuse, object_pairs_hook=_object)
-    except RecursionError:
+        value: JsonValue = read_json(text, allow_equal_duplicates=True, max_depth=_MAX_DEPTH)
+    except TooDeep:
         raise Unreadable(f"{place} is nested too deeply") from None
     except ValueError as error:
         cause = f"it {wrapped[0]}" if (wrapped := wrong_wrapping(text)) else one_line(str(error))
         raise Unreadable(f"{place} is not JSON: {cause}") from None
-    level = [value]
-    for _ in range(limits.NESTING):
-        nests = (each for each in level if isinstance(each, dict | list))
-        level = [v for nest in nests for v in (nest.values() if isinstance(nest, dict) else nest)]
-        if not level:
-            return value
-    raise Unreadable(f"{place} is nested too deeply")
+    return value
 
 
 def parse_json_lines(text: str, place: str) -> list[JsonValue]:
     lines = enumerate(text.split("\n"), 1)
     return [parse_json(line, f"{place}:{number}") for number, line in lines if line.strip()]
-
-
-def _refuse(constant: str) -> None:
-    raise ValueError(f"{constant} is not a JSON value")
-
-
-def _object(pairs: list[tuple[str, JsonValue]]) -> dict[str, JsonValue]:
-    merged: dict[str, JsonValue] = {}
-    for key, value in pairs:
-        if merged.setdefault(key, value) != value:
-            raise ValueError(f'the key "{key}" has two values')
-    return merged
 
 
 async def read_sheet(

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from pydantic import JsonValue
 
+from benchpack._base.values import Tolerance, same_value, value_key
 from benchpack._scorers.files.assignment import best_pairs
-from benchpack._scorers.files.values import Tolerance, identity, same
 
 Row = Sequence[JsonValue]
 MAX_ALIKE = 100  # rows under one key that are paired in the best possible way
@@ -32,7 +32,7 @@ class Wanted:
 
     def identify(self, row: Row, columns: Iterable[int]) -> tuple[Hashable, ...]:
         samples = self.samples or row
-        return tuple(identity(row[column], samples[column]) for column in columns)
+        return tuple(value_key(row[column], samples[column]) for column in columns)
 
     def by_key(self, rows: Sequence[Row]) -> dict[Hashable, list[int]]:
         groups: dict[Hashable, list[int]] = defaultdict(list)
@@ -103,6 +103,6 @@ class _Pairing:
         wrong = [
             column
             for column, tolerance in self.wanted.scored.items()
-            if column in self.absent or not same(other[column], row[column], tolerance)
+            if column in self.absent or not same_value(other[column], row[column], tolerance)
         ]
         return Pair(expected, actual, wrong)

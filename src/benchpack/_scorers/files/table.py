@@ -8,13 +8,13 @@ from pydantic import Field, JsonValue
 
 from benchpack._base.numbers import Number, close
 from benchpack._base.text import count, fold_name
+from benchpack._base.values import EXACT, is_number, show_value
 from benchpack._scorers.base import PackData, Scoring
 from benchpack._scorers.files import pitfalls, reading
 from benchpack._scorers.files.comparison import compare
 from benchpack._scorers.files.expecting import Expecting, require_columns
 from benchpack._scorers.files.reading import Sheet, Unreadable
 from benchpack._scorers.files.rows import MAX_ALIKE, Wanted
-from benchpack._scorers.files.values import EXACT, is_number, show
 from benchpack._spec.base import Flaw, RelativePath, Strict, Text, Texts
 from benchpack._spec.case import Deliverable
 from benchpack._spec.results import Score
@@ -65,7 +65,7 @@ class Table(Expecting):
         except Unreadable as error:
             first = wanted.rows[0] if wanted.rows else [""] * len(columns)
             fields = {"rows": count(wanted.places, "row")}
-            fields |= {columns[column]: show(first[column]) for column in wanted.scored}
+            fields |= {columns[column]: show_value(first[column]) for column in wanted.scored}
             return pitfalls.unreadable(error, trial, scoring, self.file, fields)
 
         def shared(text: str) -> list[Any]:
