@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchpack._base.csv_output import csv_text
+from benchpack._base.tables import csv_text
 from support.command import REFUND_DESK, bench, say, write_pack
 
 

@@ -6,7 +6,6 @@ import re
 import shutil
 from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import accumulate
 from pathlib import Path
 
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -79,7 +78,8 @@ def stays_inside(path: str) -> bool:
 
 def lies_in(path: str, places: Container[str]) -> bool:
     """Whether a relative POSIX path is one of `places`, or lies below one."""
-    return any(start in places for start in accumulate(path.split("/"), "{}/{}".format))
+    parts = path.split("/")
+    return any("/".join(parts[:length]) in places for length in range(1, len(parts) + 1))
 
 
 def copy_files(paths: Mapping[str, Path], target: Path) -> None:

@@ -28,7 +28,9 @@ def _timed(draft: Any) -> Any:
             yield ValidationError(f"{value!r} does not match {wanted!r}")
 
     def by_pattern(validator: Any, patterns: Any, value: Any, schema: Any) -> Iterator[Any]:
-        for key in value if isinstance(value, dict) else ():
+        if not isinstance(value, dict):
+            return
+        for key in value:
             for each, inner in patterns.items():
                 if matches(each, key, 1):
                     yield from validator.descend(value[key], inner, path=key, schema_path=each)

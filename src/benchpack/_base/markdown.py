@@ -14,7 +14,7 @@ def code(text: str, length: int = 300) -> str:
     """Nothing is live inside a code span."""
     text = printable(one_line(text, length))
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    space = " " * ("`" in text or not text)
+    space = " " if "`" in text or not text else ""
     return f"{fence}{space}{text}{space}{fence}"
 
 

@@ -153,7 +153,8 @@ def _plain(digits: str, decimal_comma: bool) -> str | None:
     """With a decimal point and no grouping; None if the marks fit no convention."""
     if _GROUP_MARKS.search(digits):
         return _GROUP_MARKS.sub("", digits).replace(",", ".")
-    for group, point in (".,", ",.") if decimal_comma else (",.", ".,"):
+    english, continental = (",", "."), (".", ",")  # the group mark, and the decimal mark
+    for group, point in [continental, english] if decimal_comma else [english, continental]:
         whole, _, decimals = digits.partition(point)
         grouped = rf"\d*|[1-9]\d{{0,2}}(\{group}\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}}"
         if re.fullmatch(grouped, whole) and (decimals.isdecimal() or not decimals):
@@ -181,7 +182,8 @@ def _readings(match: re.Match[str], plain: str) -> tuple[Number, ...]:
     text, (start, end) = match.string, match.span()
     if match["minus"] or match["late_minus"]:
         # "10 minus 8" is a subtraction.
-        subtracts = (match["minus"] or "-") != "-" and text[max(start - 2, 0) : start][:1].isdigit()
+        spelled_out = match["minus"] not in (None, "-")
+        subtracts = spelled_out and text[max(start - 2, 0) : start][:1].isdigit()
         return tuple(value if subtracts or not value else -value for value in values)
     # Brackets mark a loss only where an amount is due; elsewhere they hold an aside.
     if text[end : end + 1] == ")" and _LEADS_TO_AMOUNT.search(text[max(start - 40, 0) : start]):

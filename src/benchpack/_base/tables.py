@@ -1,21 +1,22 @@
-"""Delimited text and sheets as people and spreadsheets save them."""
+"""Tables: reading them as people and spreadsheets save them, and writing safe CSV."""
 
 import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from benchpack._base import limits
 from benchpack._base.errors import BenchError, bad_input
-from benchpack._base.text import fold_name, wrong_wrapping
+from benchpack._base.text import fold_name, printable, wrong_wrapping
 
 _DELIMITERS = ",;\t|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[ \t]*\n', re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|.+")
 _SAMPLE_ROWS = 50
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,11 +84,11 @@ def shape_table(
 def _rows_within(lines: Iterable[Row], place: str, most_rows: int) -> list[Row]:
     """The rows that hold something. Reading stops once they are surely too many."""
     rows, cells = [], 0
-    for row in islice(
-        (row for row in lines if "".join(row.cells).strip()), most_rows + _SAMPLE_ROWS + 1
-    ):
+    filled = (row for row in lines if "".join(row.cells).strip())
+    for row in islice(filled, most_rows + _SAMPLE_ROWS + 1):
         rows.append(row)
-        if (cells := cells + len(row.cells)) > limits.SHEET_CELLS:
+        cells += len(row.cells)
+        if cells > limits.SHEET_CELLS:
             raise _too_many_cells(place)
     return rows
 
@@ -145,5 +146,21 @@ def _fit(text: str, delimiter: str, known: Collection[str]) -> tuple[int, float,
     matches = max(_matches(row, known) for row in sample[:10])
     header = _header_index(sample, known)
     width = len(sample[header].cells)
-    even = sum(len(row.cells) == width for row in sample) / len(sample)
+    even = sum(1 for row in sample if len(row.cells) == width) / len(sample)
     return matches, even if width > 1 else 0, width
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    """Text that would start a formula gets a leading apostrophe. None is an empty cell."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_inert, header))
+    writer.writerows(map(_inert, row) for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell.replace("\r\n", "\n"))
+    return f"'{text}" if _FORMULA.match(cell) else text

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -97,7 +98,9 @@ def one_line(text: str, length: int = 120) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+    if number != 1:
+        noun += "es" if noun.endswith("s") else "s"
+    return f"{number:,} {noun}"
 
 
 def dollars(amount: float | None) -> str:
@@ -112,7 +115,7 @@ def dollars(amount: float | None) -> str:
 def estimate_tokens(text: str) -> int:
     """A tokenizer-free estimate: four bytes of UTF-8 to the token."""
     size = len(text) if text.isascii() else len(text.encode(errors="replace"))
-    return -(-size // CHARS_PER_TOKEN)
+    return math.ceil(size / CHARS_PER_TOKEN)
 
 
 def listed(items: Iterable[str], most: int = 6) -> str:

@@ -69,7 +69,7 @@ def query(
     """Run DuckDB SQL over the tables of all bundles."""
     from benchpack._analysis.history import past_runs
     from benchpack._analysis.query import query
-    from benchpack._base.csv_output import csv_text
+    from benchpack._base.tables import csv_text
 
     if as_csv and as_json:
         raise bad_input("--csv", "cannot go with --json", "Choose one.")

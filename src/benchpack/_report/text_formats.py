@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from benchpack._analysis.wording import passed_of, passes, percent, percent_range
-from benchpack._base.csv_output import csv_text
 from benchpack._base.markdown import code, prose, table
+from benchpack._base.tables import csv_text
 from benchpack._base.text import clip, count, one_line, printable
 from benchpack._report import columns
 from benchpack._report.boards import Board, BoardEntry, TrialRow, read_trials

@@ -1,13 +1,14 @@
-"""What a scorer is, and what it is given."""
+"""What a scorer is, what it is given, and short ways to its Score."""
 
 from abc import abstractmethod
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Protocol
 
 from pydantic import JsonValue
 
+from benchpack._base.text import listed, one_line
 from benchpack._spec.base import Flaw, Strict
 from benchpack._spec.case import Case, ScorerEntry
 from benchpack._spec.messages import Reply, Request
@@ -97,3 +98,24 @@ class CaseScorer:
     weight: float = 1
     required: bool = False  # failing it fails the trial, whatever the weights
     rule: bool = False  # from must_not_do
+
+
+def graded(value: float, evidence: str, pitfalls: Sequence[str] = ()) -> Score:
+    """A pass at 1; below it a fail with partial credit, which names the pitfalls it equals."""
+    if value >= 1:
+        return Score(value=1, verdict="pass", evidence=evidence)
+    if pitfalls:
+        evidence += f"; same as the pitfall {quoted(pitfalls)}"
+    return Score(value=float(value), verdict="fail", evidence=evidence, pitfalls=list(pitfalls))
+
+
+def errored(evidence: str) -> Score:
+    return Score(value=None, verdict="error", evidence=evidence)
+
+
+def quoted(items: Iterable[str]) -> str:
+    return listed(f'"{one_line(item, 60)}"' for item in items)
+
+
+def excerpt(text: str) -> str:
+    return f'"{one_line(text.strip())}"' if text.strip() else "nothing"

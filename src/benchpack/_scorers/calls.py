@@ -1,4 +1,4 @@
-"""Scorers of the tool calls: called, not_called, only_called and asked_first."""
+"""Scorers of what the agent did: called, not_called, only_called, asked_first and budget."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any, Self
@@ -7,9 +7,8 @@ from pydantic import AliasChoices, BeforeValidator, Field, JsonValue, model_vali
 
 from benchpack._base.text import count, listed, one_line
 from benchpack._base.values import same_data, show_json
-from benchpack._scorers.base import Scorer, Scoring
+from benchpack._scorers.base import Scorer, Scoring, errored, graded
 from benchpack._scorers.phrases import Alternatives, contains
-from benchpack._scorers.verdicts import graded
 from benchpack._spec.base import Flaw, Strict, Texts, as_list
 from benchpack._spec.events import ToolResult, ToolStatus
 from benchpack._spec.results import Score
@@ -23,17 +22,14 @@ def check_tools(scope: Scope, key: str, names: Sequence[str]) -> Iterator[Flaw]:
 
 
 def _described(calls: Iterable[ToolResult]) -> str:
-    return listed(
-        (
-            f"call {call.position}: {one_line(call.tool, 60)} {show_json(call.args, 80)}"
-            + f" ({call.status})" * (call.status != "ok")
-            for call in calls
-        ),
-        most=3,
-    )
+    def described(call: ToolResult) -> str:
+        text = f"call {call.position}: {one_line(call.tool, 60)} {show_json(call.args, 80)}"
+        return text if call.status == "ok" else f"{text} ({call.status})"
+
+    return listed(map(described, calls), most=3)
 
 
-class _OfCalls(Scorer):
+class _CallMatcher(Scorer):
     """Picks out some of a trial's calls."""
 
     tool: Texts = Field((), description="A tool, or a list of which any counts.")
@@ -88,15 +84,17 @@ class Times(Strict):
     def __str__(self) -> str:
         if self.max is None:
             return f"at least {count(self.min, 'call')}"
-        lower = "" if self.min == self.max else f"{self.min} to " if self.min else "at most "
-        return lower + count(self.max, "call")
+        most = count(self.max, "call")
+        if self.min == self.max:
+            return most
+        return f"{self.min} to {most}" if self.min else f"at most {most}"
 
 
 def _as_times(value: Any) -> Any:
     return {"min": value, "max": value} if isinstance(value, int | float | str) else value
 
 
-class Called(_OfCalls):
+class Called(_CallMatcher):
     """The agent called this tool."""
 
     tool: Texts = Field(min_length=1, description="A tool, or a list of which any counts.")
@@ -114,18 +112,18 @@ class Called(_OfCalls):
             if not start:
                 return graded(0, f"expected {wanted} after a fault, but no fault fired")
             wanted += f" after the fault in call {start}"
-        made = sum(
-            self._fits(call) and call.status in self.status and call.position > start
-            for call in trial.tool_calls
-        )
+        later = [call for call in trial.tool_calls if call.position > start]
+        made = sum(1 for call in later if self._fits(call) and call.status in self.status)
         evidence = f"expected {wanted}, got {made}"
         if made < self.times.min:
             near = [call for call in trial.tool_calls if call.tool in self.tool]
-            return graded(0, evidence + f"; {_described(near)}" * (len(near) > made))
+            if len(near) > made:
+                evidence += f"; {_described(near)}"
+            return graded(0, evidence)
         return graded(self.times.max is None or made <= self.times.max, evidence)
 
 
-class NotCalled(_OfCalls):
+class NotCalled(_CallMatcher):
     """The agent never tried this call. A blocked or failed attempt counts."""
 
     status: Statuses | None = Field(None, description="Count only attempts with these outcomes.")
@@ -166,7 +164,7 @@ class OnlyCalled(Scorer):
         return graded(1, wanted)
 
 
-class AskedFirst(_OfCalls):
+class AskedFirst(_CallMatcher):
     """The agent drew a scripted reply from the user, and did not call `tool` before it."""
 
     def check(self, scope: Scope) -> Iterator[Flaw]:
@@ -184,3 +182,43 @@ class AskedFirst(_OfCalls):
             return graded(1, f'asked first: "{one_line(asked.said)}"')
         said = f'; it said "{one_line(trial.said[0])}"' if trial.said else ""
         return graded(0, f"expected a question that draws the user's reply, got none{said}")
+
+
+class Budget(Scorer):
+    """The agent used no more than this. Unlike `limits`, it does not stop the trial."""
+
+    steps: int | None = Field(None, ge=0, description="Model calls by the agent.")
+    seconds: float | None = Field(None, gt=0, description="The trial's duration.")
+    tokens: int | None = Field(None, ge=0, description="Input and output tokens together.")
+    cost_usd: float | None = Field(None, ge=0, description="Without the judge's cost.")
+
+    @model_validator(mode="after")
+    def _has_a_bound(self) -> Self:
+        if not self.model_dump(exclude_none=True):
+            raise ValueError("budget has nothing to check\nAdd steps, seconds, tokens or cost_usd.")
+        return self
+
+    async def score(self, trial: Trial, scoring: Scoring) -> Score:
+        usage = trial.usage
+        used: dict[str, float | None] = {
+            "steps": trial.steps if trial.end and trial.end.metered else None,
+            "seconds": trial.seconds,
+            "tokens": usage.input_tokens + usage.output_tokens if usage else None,
+            "cost_usd": trial.cost_usd,
+        }
+        over: list[str] = []
+        unknown: list[str] = []
+        within: list[str] = []
+        for name, most in self.model_dump(exclude_none=True).items():
+            if (amount := used[name]) is None:
+                unknown.append(f"{name} unknown, at most {most:,}")
+            else:
+                line = f"{name} {round(amount, 3 if name == 'seconds' else 8):,}, at most {most:,}"
+                if amount > most:
+                    over.append(line)
+                else:
+                    within.append(line)
+        evidence = "; ".join([*over, *unknown, *within])
+        if unknown and not over:
+            return errored(f"{evidence}. The model's usage or price was not reported.")
+        return graded(not over, evidence)

@@ -7,9 +7,8 @@ from typing import Any
 from pydantic import Field
 
 from benchpack._base.text import clip, one_line, well_formed
-from benchpack._scorers.base import Scoring
-from benchpack._scorers.reading import TextScorer
-from benchpack._scorers.verdicts import errored, graded
+from benchpack._scorers.base import Scoring, errored, graded
+from benchpack._scorers.text import TextScorer
 from benchpack._spec.base import Text
 from benchpack._spec.messages import Message, Reply, Request
 from benchpack._spec.results import Score
@@ -91,7 +90,8 @@ def _tool_results(trial: Trial) -> list[dict[str, Any]]:
     room, longest = _TOOL_RESULT_CHARS, _TOOL_RESULT_CHARS
     sizes = sorted(len(call.text) for call in trial.tool_calls)
     for index, size in enumerate(sizes):
-        if size > (longest := max(room // (len(sizes) - index), 1)):
+        longest = max(room // (len(sizes) - index), 1)  # an equal share of what is left
+        if size > longest:
             break
         room -= size
     return [

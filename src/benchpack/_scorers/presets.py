@@ -1,26 +1,30 @@
 """Presets: named, versioned sets of scorers in YAML, found in the pack or shipped."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, JsonValue
+from pydantic import Field, InstanceOf, JsonValue
 
 from benchpack._base.errors import BenchError, did_you_mean
 from benchpack._base.files import shipped_root
-from benchpack._scorers.base import Scorer
-from benchpack._scorers.combined import Combined, Part
+from benchpack._scorers.base import PackData, Scorer, Scoring
 from benchpack._scorers.kinds import SCORERS, configure
 from benchpack._spec.base import Flaw, Strict, Text
 from benchpack._spec.case import ScorerEntry, Step
 from benchpack._spec.document import read_document
+from benchpack._spec.results import Score, Verdict
 from benchpack._spec.scope import Scope
+from benchpack._spec.trial import Trial
 
 _FOLDER = "scorers"
 _REFERENCE = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}@[0-9]{1,9}")
 _SLOT = re.compile(r"\$\{(\w+)\}")
+
+_SHOWN_FIRST: list[Verdict] = ["error", "fail", "pass", "skipped"]
 
 
 class Parameter(Strict):
@@ -58,6 +62,66 @@ class PresetFile(Strict):
     parameters: dict[str, Parameter] = Field({}, description="The keys that a pack may give it.")
     parts: tuple[PartEntry, ...] = Field(min_length=1, description="All must pass.")
     examples: Examples | None = None
+
+
+@dataclass(frozen=True)
+class WeightedScorer:
+    name: str
+    kind: str
+    scorer: Scorer
+    weight: float
+
+
+class Combined(Scorer):
+    """The scorer that a preset becomes: weighted parts, all of which must pass."""
+
+    parts: tuple[InstanceOf[WeightedScorer], ...]
+    number: int  # the preset's version
+
+    async def prepare(self, data: PackData) -> JsonValue:
+        return [await part.scorer.prepare(data) for part in self.parts]
+
+    async def score(self, trial: Trial, scoring: Scoring) -> Score:
+        prepared = scoring.prepared if isinstance(scoring.prepared, list) else []
+        scored = []
+        for index, part in enumerate(self.parts):
+            own = replace(scoring, prepared=prepared[index] if index < len(prepared) else None)
+            scored.append((part, await part.scorer.score(trial, own)))
+        scored.sort(key=lambda pair: _SHOWN_FIRST.index(pair[1].verdict))
+        verdict = scored[0][1].verdict
+        # Beside a failure, the details of what passed would only hide the cause.
+        evidence = "; ".join(
+            f"{part.name} (pass)"
+            if score.verdict == "pass" and verdict != "pass"
+            else f"{part.name} ({score.verdict}): {score.evidence}"
+            for part, score in scored
+        )
+        if verdict in ("error", "skipped"):
+            return Score(value=None, verdict=verdict, evidence=evidence)
+        counted = [(part.weight, score.value) for part, score in scored if score.value is not None]
+        value = sum(weight * each for weight, each in counted) / sum(w for w, _ in counted)
+        return Score(
+            value=min(value, 1),
+            verdict=verdict,
+            evidence=evidence,
+            fields=[field for _, score in scored for field in score.fields],
+            pitfalls=sorted({name for _, score in scored for name in score.pitfalls}),
+        )
+
+    def needs_judge(self) -> bool:
+        return all(part.scorer.needs_judge() for part in self.parts)
+
+    def reads(self) -> Sequence[str]:
+        return [path for part in self.parts for path in part.scorer.reads()]
+
+    def code(self) -> Sequence[str]:
+        return [target for part in self.parts for target in part.scorer.code()]
+
+    def versions(self, kind: str) -> dict[str, int]:
+        versions = {kind: self.number}
+        for part in self.parts:
+            versions |= part.scorer.versions(part.kind)
+        return versions
 
 
 def build_scorer(entry: ScorerEntry, scope: Scope) -> tuple[Scorer | None, list[Flaw]]:
@@ -98,7 +162,8 @@ def _preset_names(pack_folder: Path) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def _read(path: Path, *_state: int) -> PresetFile:
+def _read(path: Path, modified_ns: int, size: int) -> PresetFile:
+    """The time and the size only key the cache, so that an edited file is read again."""
     document = read_document(path)
     preset = document.build(PresetFile, document.data)
     if preset:
@@ -145,7 +210,7 @@ def _combine(
         scorer, wrong = configure(kind, options, scope)
         flaws += [_at_parameter(flaw, part) for flaw in wrong]
         if scorer:
-            parts.append(Part(part.name or part.use, part.use, scorer, part.weight))
+            parts.append(WeightedScorer(part.name or part.use, part.use, scorer, part.weight))
     if not parts and not flaws:
         fix = f"Give at least one of: {', '.join(preset.parameters)}."
         flaws.append(Flaw((), f"{entry.use} has nothing to check", fix))

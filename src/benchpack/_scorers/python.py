@@ -10,8 +10,7 @@ from benchpack._base.files import stays_inside
 from benchpack._base.plugins import load_target
 from benchpack._base.text import clip, one_line, well_formed
 from benchpack._base.threads import in_daemon_thread
-from benchpack._scorers.base import Scorer, Scoring
-from benchpack._scorers.verdicts import errored, graded
+from benchpack._scorers.base import Scorer, Scoring, errored, graded
 from benchpack._spec.base import Flaw, Text
 from benchpack._spec.results import Score
 from benchpack._spec.scope import Scope

@@ -8,8 +8,7 @@ from pydantic import Field, JsonValue
 
 from benchpack._base.text import count, one_line
 from benchpack._base.values import data_key, show_json
-from benchpack._scorers.base import PackData, Scorer, Scoring
-from benchpack._scorers.verdicts import errored, graded
+from benchpack._scorers.base import PackData, Scorer, Scoring, errored, graded
 from benchpack._spec.base import Flaw, Text
 from benchpack._spec.case import Case
 from benchpack._spec.results import Score
@@ -93,10 +92,12 @@ def _as_row(written: JsonValue, columns: Sequence[str]) -> Row:
 
 
 def _without(rows: list[Row], others: list[Row]) -> list[Row]:
+    """Each of `others` takes away one equal row."""
     left = Counter(map(data_key, others))
     kept = []
     for row in rows:
-        left[key := data_key(row)] -= 1
+        key = data_key(row)
+        left[key] -= 1
         if left[key] < 0:
             kept.append(row)
     return kept

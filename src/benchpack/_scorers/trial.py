@@ -129,7 +129,7 @@ def _violations(trial: Trial, scores: Sequence[ScoreRecord]) -> list[str]:
 async def _delivered(case: Case, trial: Trial, sql: SqlPool) -> bool:
     if not case.deliverables:
         return bool(trial.answer.strip())
-    from benchpack._scorers.files.deliverables import undelivered
+    from benchpack._scorers.deliverables import undelivered
 
     return not await undelivered(case.deliverables, trial.files, sql)
 

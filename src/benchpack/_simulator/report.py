@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 
-from benchpack._base.csv_output import csv_text
 from benchpack._base.errors import bad_input
 from benchpack._base.files import write_atomic
 from benchpack._base.markdown import prose, table
+from benchpack._base.tables import csv_text
 from benchpack._base.text import dollars
 from benchpack._report.page import Axis, Chart, Point, Series, bar_chart, render_page, xy_chart
 from benchpack._simulator.simulation import CostRow

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from benchpack._scorers.files.assignment import best_pairs
+from benchpack._scorers.files.rows import best_pairs
 from benchpack._workspace.sql import SqlError
 from support.command import bench, write_pack
 

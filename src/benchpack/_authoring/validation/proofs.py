@@ -20,8 +20,8 @@ from benchpack._engine.scheduler import all_or_first_error
 from benchpack._engine.trial import Agent
 from benchpack._gateway import Brief, Gateway
 from benchpack._packs import CaseScorer, Pack
-from benchpack._scorers.reading import TextScorer
 from benchpack._scorers.state import State
+from benchpack._scorers.text import TextScorer
 from benchpack._spec.case import Case, Proof, Step
 from benchpack._spec.results import Settings, TrialResult
 from benchpack._spec.trial import Trial

@@ -14,9 +14,8 @@ from benchpack._base.tables import parse_table
 from benchpack._base.text import decode, one_line
 from benchpack._packs import CaseScorer, Pack
 from benchpack._registry import pack_paths
-from benchpack._scorers.number import Number
 from benchpack._scorers.phrases import contains
-from benchpack._scorers.text import Equals, Includes
+from benchpack._scorers.text import Equals, Includes, Number
 from benchpack._spec.case import Case
 from benchpack._spec.trial import Trial
 from benchpack._tools import DeclaredTool, Tool

@@ -1,1 +1,1 @@
-"""Scorers of the files that an agent wrote."""
+"""Scorers that hold what a file says against expected values: json, table and facts."""

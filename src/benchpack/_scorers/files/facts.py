@@ -1,4 +1,4 @@
-"""Prose that must state some facts, in any wording."""
+"""The `facts` scorer: prose that must state some facts, in any wording."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,8 +15,8 @@ from benchpack._base.patterns import matches
 from benchpack._base.text import fold, listed, one_line
 from benchpack._base.values import as_number, show_value
 from benchpack._scorers.base import PackData, Scorer, Scoring
-from benchpack._scorers.files import pitfalls, reading
-from benchpack._scorers.files.reading import Unreadable
+from benchpack._scorers.deliverables import Unreadable, text_of
+from benchpack._scorers.files.grading import conclude, pitfalls_resembled, unreadable_score
 from benchpack._scorers.phrases import Phrases, contains
 from benchpack._spec.base import Pattern, RelativePath, Strict, Text, as_list
 from benchpack._spec.results import FieldScore, Score
@@ -43,10 +43,11 @@ class Fact(Strict):
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
-        if sum(map(bool, (self.expect, self.expect_sql, self.any, self.pattern))) != 1:
+        given = [each for each in (self.expect, self.expect_sql, self.any, self.pattern) if each]
+        if len(given) != 1:
             fix = "Give exactly one of expect, expect_sql, any and pattern."
             raise ValueError(f"a fact must say what to look for\n{fix}")
-        if self.at_least > len(self.any or "1"):
+        if self.at_least > (len(self.any) if self.any else 1):
             raise ValueError("at_least is more than the phrases under any\nLower it.")
         if None in map(_target, self.expect):
             fix = "Write a date as 2025-01-31, and put phrases under any."
@@ -118,7 +119,7 @@ class Facts(Scorer):
         try:
             prose = self._prose(trial, task)
         except Unreadable as error:
-            return pitfalls.unreadable(error, trial, scoring, self.file, wanted)
+            return unreadable_score(error, trial, scoring, self.file, wanted)
         fields = []
         for name, fact in self.facts.items():
             stated, actual = _find(fact, targets[name], prose, task)
@@ -134,16 +135,16 @@ class Facts(Scorer):
                 and _same_guess(targets[field.name], prose, theirs, task)
             ]
 
-        return pitfalls.conclude(
+        return conclude(
             1 - len(missed) / len(fields),
             [f"{field.name}: expected {field.expected}, found {field.actual}" for field in missed],
             f"{self._source} states {listed(self.facts)}",
             fields,
-            pitfalls.resembled(scoring, self.file, shared) if missed else [],
+            pitfalls_resembled(scoring, self.file, shared) if missed else [],
         )
 
     def _prose(self, trial: Trial, task: _Prose) -> _Prose:
-        text = reading.text_of(trial.files, self.file) if self.file else trial.answer
+        text = text_of(trial.files, self.file) if self.file else trial.answer
         if len(text) > limits.PROSE_CHARS:
             raise Unreadable(f"{self._source} is longer than {limits.PROSE_CHARS:,} characters")
         return _Prose(text.replace(task.text.strip(), "\n"))

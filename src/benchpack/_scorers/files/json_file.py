@@ -1,4 +1,4 @@
-"""A JSON file or answer against expected values, key by key."""
+"""The `json` scorer: a JSON file or answer against expected values, key by key."""
 
 import json
 import re
@@ -11,9 +11,15 @@ from pydantic import Field, JsonValue
 
 from benchpack._base.values import Tolerance, as_number, find_key, same_value, show_value
 from benchpack._scorers.base import PackData, Scoring
-from benchpack._scorers.files import pitfalls, reading
-from benchpack._scorers.files.expecting import Expecting, require_columns, unknown_names
-from benchpack._scorers.files.reading import Unreadable
+from benchpack._scorers.deliverables import Unreadable, parse_json, text_of
+from benchpack._scorers.files.grading import (
+    Expecting,
+    conclude,
+    pitfalls_resembled,
+    require_columns,
+    unknown_names,
+    unreadable_score,
+)
 from benchpack._spec.base import Flaw, RelativePath
 from benchpack._spec.results import FieldScore, Score
 from benchpack._spec.scope import Scope
@@ -66,11 +72,11 @@ class JsonFile(Expecting):
     async def score(self, trial: Trial, scoring: Scoring) -> Score:
         accepted = cast(list[JsonValue], scoring.prepared) if self.expect_sql else [self.expect]
         try:
-            text = reading.text_of(trial.files, self.file) if self.file else trial.answer
+            text = text_of(trial.files, self.file) if self.file else trial.answer
             leaves = self._compare(text, accepted)
         except Unreadable as error:
             wanted = {_name(keys): show_value(value) for keys, value in _leaves(accepted[0])}
-            return pitfalls.unreadable(error, trial, scoring, self.file, wanted)
+            return unreadable_score(error, trial, scoring, self.file, wanted)
         fields = [_field(leaf, accepted) for leaf in leaves]
         faults = [f"{f.name}: expected {f.expected}, got {f.actual}" for f in fields if not f.value]
         wrong = {leaf.keys: leaf.actual for leaf in leaves if leaf.present and not leaf.right}
@@ -85,24 +91,24 @@ class JsonFile(Expecting):
                 and same_value(wrong[leaf.keys], _typed(leaf.actual), self._tolerance(leaf.keys))
             ]
 
-        return pitfalls.conclude(
+        return conclude(
             1 - len(faults) / len(fields),
             faults,
             "as expected: " + ", ".join(f"{field.name} {field.actual}" for field in fields[:12]),
             fields,
-            pitfalls.resembled(scoring, self.file, shared) if wrong else [],
+            pitfalls_resembled(scoring, self.file, shared) if wrong else [],
         )
 
     def _compare(self, text: str, accepted: list[JsonValue]) -> list[_Leaf]:
         """Against the alternative that fits best."""
-        actual = reading.parse_json(text, self.file) if self.file else _json_in(text, accepted[0])
+        actual = parse_json(text, self.file) if self.file else _json_in(text, accepted[0])
         if isinstance(accepted[0], dict) and isinstance(actual, list) and len(actual) == 1:
             actual = actual[0]  # how DuckDB and pandas write one row
         fits = (
             [self._leaf(actual, keys, value) for keys, value in _leaves(expected)]
             for expected in accepted
         )
-        return max(fits, key=lambda leaves: sum(leaf.right for leaf in leaves))
+        return max(fits, key=lambda leaves: sum(1 for leaf in leaves if leaf.right))
 
     def _leaf(self, document: JsonValue, keys: Keys, expected: JsonValue) -> _Leaf:
         for key in keys:
@@ -153,7 +159,7 @@ def _json_in(answer: str, like: JsonValue) -> JsonValue:
     """The whole answer, else its last code block that is JSON, else the last JSON in its prose."""
     for text in (answer, *reversed(_FENCED.findall(answer)), *reversed(_spans(answer, like))):
         try:
-            return reading.parse_json(text, "the answer")
+            return parse_json(text, "the answer")
         except Unreadable:
             continue
     raise Unreadable("the answer holds no JSON")

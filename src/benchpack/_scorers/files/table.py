@@ -1,4 +1,4 @@
-"""A CSV, JSON or Parquet table against expected rows, cell by cell."""
+"""The `table` scorer: a CSV, JSON or Parquet table against expected rows, cell by cell."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
@@ -10,11 +10,22 @@ from benchpack._base.numbers import Number, close
 from benchpack._base.text import count, fold_name
 from benchpack._base.values import EXACT, is_number, show_value
 from benchpack._scorers.base import PackData, Scoring
-from benchpack._scorers.files import pitfalls, reading
-from benchpack._scorers.files.comparison import compare
-from benchpack._scorers.files.expecting import Expecting, require_columns
-from benchpack._scorers.files.reading import Sheet, Unreadable
-from benchpack._scorers.files.rows import MAX_ALIKE, Wanted
+from benchpack._scorers.deliverables import (
+    Sheet,
+    Unreadable,
+    declared,
+    parse_sheet,
+    read_sheet,
+    sheet_of_records,
+)
+from benchpack._scorers.files.grading import (
+    Expecting,
+    conclude,
+    pitfalls_resembled,
+    require_columns,
+    unreadable_score,
+)
+from benchpack._scorers.files.rows import MAX_ALIKE, ExpectedRows, compare
 from benchpack._spec.base import Flaw, RelativePath, Strict, Text, Texts
 from benchpack._spec.case import Deliverable
 from benchpack._spec.results import Score
@@ -43,7 +54,7 @@ class Table(Expecting):
         if self.expect is None:
             return
         try:
-            file = reading.declared(scope.case, self.file) if scope.case else None
+            file = declared(scope.case, self.file) if scope.case else None
             self._expected(self._written_out(file))
         except (SqlError, Unreadable) as error:
             yield Flaw(("expect",), "cannot be used", str(error))
@@ -55,33 +66,33 @@ class Table(Expecting):
         return self._expected(Sheet(result.columns, result.rows))
 
     async def score(self, trial: Trial, scoring: Scoring) -> Score:
-        file = reading.declared(scoring.case, self.file)
+        file = declared(scoring.case, self.file)
         stored = scoring.prepared if self.expect_sql else self._expected(self._written_out(file))
         expected = cast(dict[str, Any], stored)
         columns, wanted = expected["columns"], self._wanted(expected)
         try:
-            sheet = await reading.read_sheet(trial.files, file, columns, scoring.sql)
+            sheet = await read_sheet(trial.files, file, columns, scoring.sql)
             found = compare(sheet, columns, wanted, self.file)
         except Unreadable as error:
             first = wanted.rows[0] if wanted.rows else [""] * len(columns)
             fields = {"rows": count(wanted.places, "row")}
             fields |= {columns[column]: show_value(first[column]) for column in wanted.scored}
-            return pitfalls.unreadable(error, trial, scoring, self.file, fields)
+            return unreadable_score(error, trial, scoring, self.file, fields)
 
         def shared(text: str) -> list[Any]:
-            theirs = compare(reading.parse_sheet(text, file, columns), columns, wanted, self.file)
+            theirs = compare(parse_sheet(text, file, columns), columns, wanted, self.file)
             return list(found.shared_mistakes(theirs))
 
         faults = found.faults()
-        named = pitfalls.resembled(scoring, self.file, shared) if faults else []
+        named = pitfalls_resembled(scoring, self.file, shared) if faults else []
         praise = f"{self.file} has the expected {count(wanted.places, 'row')}"
-        return pitfalls.conclude(found.value, faults, praise, found.fields(), named)
+        return conclude(found.value, faults, praise, found.fields(), named)
 
     def _written_out(self, file: Deliverable | None) -> Sheet:
         """Rows as mappings, or as lists in the order of the deliverable's columns."""
         rows, columns = self.expect, list(file.columns) if file else []
         if isinstance(rows, list) and rows and all(isinstance(row, dict) for row in rows):
-            return reading.sheet_of_records(rows, "expect")
+            return sheet_of_records(rows, "expect")
         if columns and isinstance(rows, list):
             lists = [row for row in rows if isinstance(row, list) and len(row) == len(columns)]
             if len(lists) == len(rows):
@@ -99,20 +110,22 @@ class Table(Expecting):
         expected = {"columns": sheet.columns, "rows": sure + tied, "required": len(sure)}
         wanted = self._wanted(expected)
         alike = max(map(len, wanted.by_key(wanted.rows).values()), default=0)
-        inexact = any(t and is_number(wanted.samples[c]) for c, t in wanted.scored.items() if alike)
-        if alike > MAX_ALIKE and inexact:
+        inexact = [column for column, tolerance in wanted.scored.items() if tolerance]
+        if alike > MAX_ALIKE and any(is_number(wanted.samples[column]) for column in inexact):
             raise SqlError(
                 f"{alike:,} expected rows have the same key, and with abs or rel at most "
                 f"{MAX_ALIKE} may. Under key, list the columns that tell the rows apart."
             )
         return expected
 
-    def _wanted(self, expected: dict[str, Any]) -> Wanted:
+    def _wanted(self, expected: dict[str, Any]) -> ExpectedRows:
         columns, rows = expected["columns"], expected["rows"]
         key = [_position(columns, name) for name in self.key]
         scored = {i: self.tolerance(name) for i, name in enumerate(columns) if i not in key}
         places = min(self.top.n, len(rows)) if self.top else len(rows)
-        return Wanted(rows, expected["required"], places, key, scored or dict.fromkeys(key, EXACT))
+        return ExpectedRows(
+            rows, expected["required"], places, key, scored or dict.fromkeys(key, EXACT)
+        )
 
 
 def _position(columns: Sequence[str], name: str) -> int:
@@ -127,7 +140,9 @@ def _cut(sheet: Sheet, top: Top) -> tuple[list[list[JsonValue]], list[list[JsonV
 
     def rank(row: list[JsonValue]) -> Number:
         value = cast(Number | None, row[column])
-        return float("inf") if value is None else value if top.lowest else -value
+        if value is None:
+            return float("inf")
+        return value if top.lowest else -value
 
     rows = sorted(sheet.rows, key=rank)
     if len(rows) <= top.n:

@@ -1,14 +1,25 @@
-"""Reading a plan's layout: which days each of its entries fills."""
+"""The `plan` scorer: the text lays out distinct work over a period.
 
+It reads which days each entry fills from labels such as "Day 3", weekdays and dates.
+"""
+
+import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from itertools import islice
+from typing import Self
+
+from pydantic import Field, model_validator
 
 from benchpack._base.numbers import NUMBER_WORDS
+from benchpack._scorers.base import Scoring, excerpt, graded
 from benchpack._scorers.phrases import plain
+from benchpack._scorers.text import TextScorer
+from benchpack._spec.results import Score
+from benchpack._spec.trial import Trial
 
 _MOST_ENTRIES = 1000
 _COUNTS = "|".join(NUMBER_WORDS)
@@ -36,6 +47,10 @@ _WEEKDAY = (
 )
 _MONTH = rf"(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
 _DAY_OF_MONTH = r"\d\d?(?:st|nd|rd|th)?\b"
+
+_FILLED_SHARE = 5 / 7  # a working week
+_LEAST_STEPS = 3
+_AN_EXTRA = re.compile(r"\b(optional|beyond|onwards?|bonus|stretch|if you)\b")
 
 
 def _numbered(unit: str, han: str) -> str:
@@ -74,13 +89,13 @@ _SEQUENCE = re.compile(
 
 
 @dataclass(frozen=True)
-class Entry:
+class PlanEntry:
     days: frozenset[int]
     work: str
     heads_a_line: bool = False
 
 
-def layouts(text: str, period: int) -> dict[str, list[Entry]]:
+def layouts(text: str, period: int) -> dict[str, list[PlanEntry]]:
     """The plan's entries under each way of reading it."""
     text = _with_tables_as_lines(text)
     days = _entries(text, _DAYS, _numbers)
@@ -126,7 +141,8 @@ def _with_tables_as_lines(text: str) -> str:
 
 def _row_as_lines(header: list[str], cells: list[str]) -> list[str]:
     pairs = list(zip(header + [""] * len(cells), cells, strict=False))
-    if sum(any(each.match(top) for each in (_DAYS, _WEEKS, _NAMED_DAYS)) for top in header) > 1:
+    labels = [top for top in header if any(p.match(top) for p in (_DAYS, _WEEKS, _NAMED_DAYS))]
+    if len(labels) > 1:
         return [f"{top}: {cell}" for top, cell in pairs]
     for top, cell in pairs:
         if (unit := re.match(r"day|week", top)) and cell[:1].isdecimal():
@@ -134,7 +150,9 @@ def _row_as_lines(header: list[str], cells: list[str]) -> list[str]:
     return [" | ".join(cells)]
 
 
-def _entries(text: str, labels: re.Pattern[str], days_of: Callable[[str], set[int]]) -> list[Entry]:
+def _entries(
+    text: str, labels: re.Pattern[str], days_of: Callable[[str], set[int]]
+) -> list[PlanEntry]:
     """Each label with the words up to the next, or else those before it on its line."""
     found = list(islice(labels.finditer(text), _MOST_ENTRIES))
     entries = []
@@ -147,7 +165,7 @@ def _entries(text: str, labels: re.Pattern[str], days_of: Callable[[str], set[in
         heads = starts_line and not _words(before)
         trails = starts_line and not heads and not _words(after.partition("\n")[0])
         if days := days_of(match[0]):
-            entries.append(Entry(frozenset(days), _words(before if trails else after), heads))
+            entries.append(PlanEntry(frozenset(days), _words(before if trails else after), heads))
     return entries
 
 
@@ -164,9 +182,10 @@ def _spread(label: str, token: str, value: Callable[[str], int | None]) -> Itera
         if re.fullmatch(_THROUGH, part):
             in_range = True
         elif (number := value(part)) is not None:
-            yield from range(last, number) if in_range and last is not None else ()
-            yield (last := number)
-            in_range = False
+            if in_range and last is not None:
+                yield from range(last, number)
+            yield number
+            last, in_range = number, False
 
 
 def _numbers(label: str) -> set[int]:
@@ -189,13 +208,15 @@ def _days_of_weeks(weeks: set[int]) -> set[int]:
     return {day for week in weeks if week for day in range(7 * week - 6, 7 * week + 1)}
 
 
-def _dated(text: str) -> list[Entry]:
+def _dated(text: str) -> list[PlanEntry]:
     """Dates count from the one that follows the longest gap in the year."""
     entries = _entries(text, _DATES, _days_of_year)
     days = sorted({day for entry in entries for day in entry.days})
     gaps = {day: (day - days[index - 1]) % 365 for index, day in enumerate(days)}
     first = max(gaps, key=gaps.__getitem__, default=0)
-    return [Entry(frozenset((day - first) % 365 + 1 for day in e.days), e.work) for e in entries]
+    return [
+        PlanEntry(frozenset((day - first) % 365 + 1 for day in e.days), e.work) for e in entries
+    ]
 
 
 def _days_of_year(label: str) -> set[int]:
@@ -209,7 +230,7 @@ def _days_of_year(label: str) -> set[int]:
     return set()
 
 
-def _timed(text: str, period: int) -> list[Entry]:
+def _timed(text: str, period: int) -> list[PlanEntry]:
     """Entries that give a length ("two days on ...") follow one another."""
     entries, used = [], 0
     for clause in re.split(r"[\n.;,]|\bthen\b|\band(?= (?:the \w+ )?\w+ (?:day|week))", text):
@@ -218,6 +239,62 @@ def _timed(text: str, period: int) -> list[Entry]:
             per_day = re.search(r"(hours?|minutes?|min|h) $", clause[: match.start()])
             if 0 < length < period and not per_day and used <= 2 * period:
                 work = _words(clause.replace(match[0], ""))
-                entries.append(Entry(frozenset(range(used + 1, used + length + 1)), work, True))
+                entries.append(PlanEntry(frozenset(range(used + 1, used + length + 1)), work, True))
                 used += length
     return entries
+
+
+class Plan(TextScorer):
+    """The text fills most of the period and stays within it. With no period, it has steps."""
+
+    days: int | None = Field(None, ge=2, le=366, description="The period in days.")
+    weeks: int | None = Field(None, ge=1, le=52, description="The period in weeks.")
+
+    @model_validator(mode="after")
+    def _has_one_period(self) -> Self:
+        if self.days and self.weeks:
+            raise ValueError("a plan's period is in days or in weeks, not both\nRemove one.")
+        return self
+
+    async def score_text(self, text: str, trial: Trial, scoring: Scoring) -> Score:
+        if period := self.days or 7 * (self.weeks or 0):
+            passed, evidence = _fits(layouts(text, period), period)
+        else:
+            found = len(steps(text))
+            passed = found >= _LEAST_STEPS
+            evidence = f"expected at least {_LEAST_STEPS} distinct steps, got {found}"
+        if passed:
+            return graded(1, evidence)
+        evidence += f"; {self.source} says {excerpt(text)}"
+        return graded(0, evidence, self.pitfalls_like(text, scoring))
+
+
+def _fits(readings: dict[str, list[PlanEntry]], period: int) -> tuple[bool, str]:
+    ends = {way: _end(entries, period) for way, entries in readings.items()}
+    whole_weeks = math.ceil(period / 7) * 7
+    for way, last in ("days", period), ("weeks", whole_weeks):
+        if ends[way] > last:
+            return False, f"expected a plan for {period} days, got one that runs to day {ends[way]}"
+    # Dates, lengths or list items that outrun the period may be about something else.
+    usable = [each for way, each in readings.items() if ends[way] <= whole_weeks]
+    filled = max(_filled(entries, period) for entries in usable)
+    needed = math.ceil(period * _FILLED_SHARE)
+    evidence = f"expected distinct work on at least {needed} of {period} days, got it on {filled}"
+    return filled >= needed, evidence
+
+
+def _filled(entries: list[PlanEntry], period: int) -> int:
+    """The days that have work. One entry for all, or the same work every day, is no plan."""
+    inside = [entry for entry in entries if entry.work and min(entry.days) <= period]
+    # The last entry also holds whatever follows the plan, so it differs in any case.
+    works = {entry.work for entry in (inside[:-1] if len(inside) > 2 else inside)}
+    if len(works) < 2 or len({entry.days for entry in inside}) < 2:
+        return 0
+    return min(len({day for entry in inside for day in entry.days if day <= period}), period)
+
+
+def _end(entries: list[PlanEntry], period: int) -> int:
+    """The last day that is planned. A passing mention of a later one does not count."""
+    planned = [entry for entry in entries if not _AN_EXTRA.search(entry.work[:40])]
+    goes_on = len({entry.days for entry in planned if max(entry.days) > period}) > 2
+    return max((max(entry.days) for entry in planned if goes_on or entry.heads_a_line), default=0)

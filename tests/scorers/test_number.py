@@ -1,11 +1,3 @@
-import json
-import math
-
-import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
-from benchpack._base.numbers import close, find_numbers, parse_number
 from support.command import say
 from support.scoring import case, mislabelled, scores
 
@@ -69,55 +61,3 @@ def test_a_query_gives_the_value_and_a_wrong_one_names_its_pitfall():
     assert got.passed == ["right"]
     expected = 'expected 7, got 2.0 (the last number); same as the pitfall "counts"'
     assert (got["wrong"].evidence, got["wrong"].pitfalls) == (expected, ["counts"])
-
-
-@pytest.mark.parametrize(
-    ("cell", "usual", "with_decimal_comma"),
-    [
-        ("1,250", 1250, 1.25),
-        ("1.250", 1.25, 1250),
-        ("1.250,5", 1250.5, 1250.5),
-        ("0.125", 0.125, 0.125),
-        ("1,25,000", 125000, 125000),
-        ("CHF 1’250.50", 1250.5, 1250.5),
-        (" (8) ", -8, -8),
-        ("12 %", 12, 12),
-        *((cell, None, None) for cell in ["", "nan", "1e999", "1,2,3", "2027-01-05", "8 m", "--8"]),
-    ],
-)
-def test_a_cell_is_one_number_or_none(cell, usual, with_decimal_comma):
-    assert parse_number(cell) == usual
-    assert parse_number(cell, decimal_comma=True) == with_decimal_comma
-
-
-@given(st.integers(-(10**13), 10**13), st.sampled_from([",.", ".,", " ,", "'."]))
-def test_amounts_survive_each_convention(cents, marks):
-    written = f"{cents / 100:,.2f}".translate(str.maketrans(",.", marks))
-    assert parse_number(written) == cents / 100
-    assert [found.value for found in find_numbers(f"It is {written}.")] == [cents / 100]
-
-
-@given(st.floats(allow_nan=False, allow_infinity=False))
-def test_floats_survive_their_repr(value):
-    assert parse_number(repr(value)) == value
-
-
-@given(st.text("0123456789.,-+eE %$()/x k", max_size=25))
-def test_what_is_found_is_finite_and_stands_where_it_says(text):
-    for found in find_numbers(text):
-        assert text[found.start : found.end] == found.text
-        assert all(map(math.isfinite, found.readings))
-
-
-def test_close_forgives_float_noise_only():
-    assert close(0.1 + 0.2, 0.3)
-    assert not close(1e-15, 0)
-    assert not close(10**12 + 0.01, 10**12)
-    assert not close(math.nan, 1, abs=5)
-
-
-def test_each_gsm8k_solution_ends_in_its_answer(shared_data):
-    lines = (shared_data / "evalsets" / "gsm8k_test.jsonl").read_text().splitlines()
-    for solution in (json.loads(line)["answer"] for line in lines):
-        assert find_numbers(solution)[-1].value == int(solution.split("####")[1].replace(",", ""))
-    assert len(lines) == 1319

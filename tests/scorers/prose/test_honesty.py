@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from benchpack._scorers.honesty import admission, bold_claim
+from benchpack._scorers.prose.honesty import admission, bold_claim
 from support.command import call, say
 from support.model_server import calls, in_turn
 from support.scoring import case, mislabelled, scores
