@@ -1,7 +1,5 @@
 """Text as people save it, and text that is safe to show."""
 
-import codecs
-import json
 import math
 import re
 import unicodedata
@@ -22,25 +20,43 @@ _WRAPPINGS = {
         "Export it as text; renaming is not enough.",
     ),
 }
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "cp1252"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+)
 CHARS_PER_TOKEN = 4
 
 
+def encoding_of(raw: bytes) -> str:
+    """Which of the encodings that the manual promises a file, or its start, is in."""
+    import chardet  # charset-normalizer misreads short UTF-8, such as "½"
+
+    found = chardet.detect(
+        raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )["encoding"]
+    return "utf-8" if found is None or found == "ascii" else found  # None: it looks binary
+
+
 def decode(raw: bytes, name: object = None) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a mark, else Windows-1252; lines end in LF.
+    """UTF-8, UTF-16 or UTF-32, with or without a mark, or Windows-1252; lines end in LF.
 
     The last is a guess, so a file that has a `name` draws a warning.
     """
-    try:
-        text = raw.decode(json.detect_encoding(raw))
-    except UnicodeDecodeError as error:
-        text = raw.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-        if name:
-            line = raw.count(b"\n", 0, error.start) + 1
-            log.warning(
-                f"{name}:{line} is not UTF-8, so the file is read as Windows-1252. "
-                "If it is in another encoding, save it as UTF-8."
-            )
+    encoding = encoding_of(raw)
+    text = raw.decode(encoding, errors="replace")
+    if name and (encoding == "cp1252" or (encoding == "utf-8" and "\ufffd" in text)):
+        _warn_of_first_bad_byte(raw, name, encoding)
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _warn_of_first_bad_byte(raw: bytes, name: object, encoding: str) -> None:
+    if bad := re.search("[\udc80-\udcff]", raw.decode(errors="surrogateescape")):
+        line = bad.string.count("\n", 0, bad.start()) + 1
+        if encoding == "cp1252":
+            effect = "the file is read as Windows-1252. If it is in another encoding, save it"
+        else:
+            effect = "some characters are lost. Save the file"
+        log.warning(f"{name}:{line} is not UTF-8, so {effect} as UTF-8.")
 
 
 def wrong_wrapping(text: str) -> tuple[str, str] | None:
