@@ -7,6 +7,7 @@ calls a `confirm` tool, that call was made without knowing the answer: it is `bl
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from benchpack._base.values import same_argument
 from benchpack._spec.case import Grant
 
 
@@ -49,10 +50,6 @@ def narrowest(grants: Sequence[Grant], args: Mapping[str, Any]) -> Grant | None:
     covering = [
         grant
         for grant in grants
-        if all(key in args and _same(args[key], value) for key, value in grant.args.items())
+        if all(key in args and same_argument(args[key], value) for key, value in grant.args.items())
     ]
     return max(covering, key=lambda grant: len(grant.args), default=None)
-
-
-def _same(given: Any, granted: Any) -> bool:
-    return bool(given == granted or str(given) == str(granted))

@@ -1,18 +1,16 @@
 """One trial's tool calls. Each is decided (name, permission, arguments, fault), run and logged."""
 
 import asyncio
-import json
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from pydantic_core import from_json
-
 from benchpack._base import limits
 from benchpack._base.errors import did_you_mean
 from benchpack._base.json_schema import validator_of
+from benchpack._base.strict_json import parse_arguments
 from benchpack._base.text import one_line, well_formed
 from benchpack._bundle.log import TrialLog
 from benchpack._gateway.consent import Consent, narrowest
@@ -217,14 +215,3 @@ class ToolCalls:
         )
         self._log.append(result)
         return result
-
-
-def parse_arguments(text: str) -> tuple[Arguments | None, str | None]:
-    try:
-        args = from_json(text.strip() or "{}", allow_inf_nan=False)
-        json.dumps(args, allow_nan=False)  # 1e999 parses, as infinity
-    except ValueError as error:
-        return None, f"not valid JSON ({error}): {one_line(text, 300)}"
-    if not isinstance(args, dict):
-        return None, f"not a JSON object: {one_line(text, 300)}"
-    return args, None
