@@ -26,7 +26,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class ParsedTable:
     """Every row has one cell per header. Headers are stripped; cells are as written."""
 
     header: list[str]
@@ -37,7 +37,7 @@ class Table:
 
 def parse_table(
     text: str, place: str, known: Collection[str] = (), most_rows: int = limits.TABLE_ROWS
-) -> Table:
+) -> ParsedTable:
     """Read CSV or TSV text. `known` are column names that help to find the header."""
     if mistake := wrong_wrapping(text):
         raise bad_input(place, *mistake)
@@ -54,7 +54,7 @@ def shape_table(
     known: Collection[str] = (),
     delimiter: str = ",",
     most_rows: int = limits.TABLE_ROWS,
-) -> Table:
+) -> ParsedTable:
     """Find the header among rows of cells, leaving out titles, blank rows and blank columns."""
     rows = _rows_within(lines, place, most_rows)
     if not rows:
@@ -78,7 +78,7 @@ def shape_table(
         if name and times > 1:
             raise bad_input(f"{place}:{head.line}", f'has two columns "{name}"', "Rename one.")
     body = [Row(row.line, [row.cells[i] for i in used]) for row in body]
-    return Table(header, body, head.line, delimiter)
+    return ParsedTable(header, body, head.line, delimiter)
 
 
 def _rows_within(lines: Iterable[Row], place: str, most_rows: int) -> list[Row]:

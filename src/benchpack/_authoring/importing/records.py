@@ -14,7 +14,7 @@ from benchpack._authoring.importing.cell_formats import shown
 from benchpack._authoring.importing.notes import Notes
 from benchpack._base import limits
 from benchpack._base.errors import BenchError, bad_input, did_you_mean
-from benchpack._base.tables import Row, Table, parse_table, shape_table
+from benchpack._base.tables import ParsedTable, Row, parse_table, shape_table
 from benchpack._base.text import fold, fold_name, one_line, read_bytes, read_text
 from benchpack._packs.cases import read_cases
 from benchpack._spec.document import Document, raise_problems, read_document
@@ -75,7 +75,7 @@ def _is_message(value: Any) -> bool:
     return isinstance(value, dict) and "role" in value and isinstance(value.get("content"), str)
 
 
-def _from_table(table: Table, unit: str) -> Records:
+def _from_table(table: ParsedTable, unit: str) -> Records:
     columns = [name or f"unnamed {number}" for number, name in enumerate(table.header, 1)]
     records = [
         Record(f"{unit} {row.line}", dict(zip(columns, map(str.strip, row.cells), strict=True)))
@@ -169,7 +169,9 @@ class _Sheet:
         return self.visible, min(max(found, default=0), 2)
 
 
-def _read_sheet(path: Path, wanted: str | None, known: Collection[str], notes: Notes) -> Table:
+def _read_sheet(
+    path: Path, wanted: str | None, known: Collection[str], notes: Notes
+) -> ParsedTable:
     """The sheet asked for, or else the first whose header has names that are `known`."""
     sheets = [sheet for sheet in _read_workbook(path) if sheet.rows]
     titles = [sheet.title for sheet in sheets]
