@@ -18,7 +18,7 @@ from pathlib import Path
 
 import benchpack
 from benchpack._runners import load_runner, shipped_presets
-from benchpack._runners.history import PlannedHistory
+from benchpack._runners.loop import PlannedHistory
 
 calls_made = count()
 planning_seconds = 0.0

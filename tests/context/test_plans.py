@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchpack._context import POLICIES, Entry, Form, Plan
-from benchpack._context.guarded import Guarded
+from benchpack._context.policies import Guarded
 from benchpack._context.wording import Wording
 from benchpack._spec.events import Handle, ToolResult
 

@@ -2,11 +2,13 @@ import asyncio
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
 import time
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -210,3 +212,42 @@ def test_the_official_mcp_client_needs_the_trials_own_address(mode, open_trials)
     assert asyncio.run(use(url)) == [(False, "42"), (True, "Error: invalid arguments")]
     with pytest.raises(ExceptionGroup):
         asyncio.run(use(url.replace(key, other_key)))
+
+
+def start_request(url, key, body, length=None):
+    """A connection on which a POST has been sent: all of it, unless `length` promises more."""
+    parts = urlsplit(url)
+    connection = socket.create_connection((parts.hostname, parts.port), timeout=30)
+    headers = {"Host": parts.netloc, "Authorization": f"Bearer {key}"}
+    headers |= {"Content-Type": "application/json", "Content-Length": length or len(body)}
+    lines = [f"POST {parts.path} HTTP/1.1", *(f"{name}: {headers[name]}" for name in headers)]
+    connection.sendall("\r\n".join([*lines, "", body]).encode())
+    return connection
+
+
+def test_a_request_past_the_size_limit_is_refused_unread(open_trials):
+    ((mcp_url, url, key), _), server, _ = open_trials
+    for address in (mcp_url, f"{url}/chat/completions"):
+        with start_request(address, key, "{", length=64 * 2**20 + 1) as connection:
+            assert connection.recv(100).startswith(b"HTTP/1.1 413")
+    assert not server.requests
+
+
+def test_requests_still_open_end_with_the_trial_and_quietly(open_trials, caplog):
+    ((mcp_url, url, key), _), server, close = open_trials
+    caplog.set_level("INFO", "uvicorn")
+    answer, chat_url = threading.Event(), f"{url}/chat/completions"
+    server.respond = lambda _: answer.wait(60) and "Too late."
+    body = json.dumps({"messages": [{"role": "user", "content": "Hi."}]})
+    waiting = [start_request(chat_url, key, body)]
+    for address in (mcp_url, chat_url):
+        waiting.append(start_request(address, key, "{", length=100))
+        start_request(address, key, "{", length=100).close()
+    assert wait_until(lambda: server.requests)
+    result = close()
+    answer.set()
+    for connection in waiting:
+        with connection:
+            assert connection.recv(100) == b""
+    assert (result.stop_reason, result.output_tokens) == ("answer", 0)
+    assert [each.message for each in caplog.records if each.name != "benchpack"] == []

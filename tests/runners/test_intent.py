@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchpack._runners.intent.intents import Menu, UnreadableIntents
-from benchpack._runners.intent.prompt import Action, Prompter
+from benchpack._runners.intent import Action, IntentMenu, IntentRunner, UnreadableIntents
 from benchpack._spec.messages import Message, ToolCall, ToolInfo
 from support.command import bench
 from support.long_work import TASK, agent, long_pack, run
@@ -14,7 +13,7 @@ from support.lookup import LOOKUP, lookup_pack
 from support.model_server import calls
 from support.runners import notes, only, write_preset
 
-MENU = Menu([ToolInfo("look", "Look.", {"properties": {"n": {}, "memory": {}}})])
+MENU = IntentMenu([ToolInfo("look", "Look.", {"properties": {"n": {}, "memory": {}}})])
 WHY = {"reasoning": "why", "previous_step_analysis": "so far"}
 
 
@@ -24,7 +23,7 @@ def read(text):
 
 
 def prompt_after(steps):
-    prompter = Prompter("", TASK, ())
+    prompter = IntentRunner(kind="intent").prompter("", TASK, ())
     for n in range(1, steps + 1):
         output = "".join(f"<{n}.{line}>\n" for line in range(1, 6))
         prompter.add_step([Action("look", "{}", output, n % 5 == 0, {"memory": f"fact {n}."})])

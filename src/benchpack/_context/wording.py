@@ -1,4 +1,4 @@
-"""The text behind a plan, and its sizes. A live run and the replay of one both measure here."""
+"""The text of a tool result in each form, and token counts: for live runs and the simulator."""
 
 import json
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from typing import Any
 
 from benchpack._base.text import CHARS_PER_TOKEN, estimate_tokens
 from benchpack._context.plan import Entry, Form
-from benchpack._context.policy import ContextPolicy
+from benchpack._context.policies import ContextPolicy
 from benchpack._spec.events import Handle, ToolResult
 from benchpack._spec.messages import Message, ToolInfo, Usage
 
@@ -15,7 +15,7 @@ PLACEHOLDER = "[Old output left out.]"
 MESSAGE_TOKENS, CALL_TOKENS, _TOOL_TOKENS = 8, 24, 16
 _LONGEST_HANDLE = 400
 _STEADYING_TOKENS = 2000  # a short prompt is mostly wrapping, and says little about a long one
-_MOST_DENSITY = 3
+_MAX_DENSITY = 3
 _RECALL_PARAMETERS = {
     "type": "object",
     "properties": {
@@ -36,11 +36,15 @@ def tool_tokens(tools: Sequence[ToolInfo]) -> int:
     return sum(_TOOL_TOKENS + estimate_tokens(text) for text in texts)
 
 
+def prompt_tokens(messages: Sequence[Message], tools: Sequence[ToolInfo]) -> int:
+    return sum(map(message_tokens, messages)) + tool_tokens(tools)
+
+
 def density(usage: Usage | None, estimated: int) -> float:
     """How many tokens the model counted for each of ours. Never under 1, to keep a margin."""
     counted = usage.input_tokens if usage else 0
     ratio = (counted + _STEADYING_TOKENS) / (estimated + _STEADYING_TOKENS)
-    return min(max(1, ratio), _MOST_DENSITY)
+    return min(max(1, ratio), _MAX_DENSITY)
 
 
 def summary_message(reply: Message | None, finish_reason: str | None) -> Message | None:
@@ -51,7 +55,7 @@ def summary_message(reply: Message | None, finish_reason: str | None) -> Message
 
 
 class Wording:
-    """Words the results of one conversation in each form."""
+    """Writes one conversation's tool results in each form, and measures them."""
 
     def __init__(self, policy: ContextPolicy, tools: Sequence[ToolInfo]) -> None:
         self.policy = policy
@@ -95,12 +99,13 @@ class Wording:
             head = _head(whole, lengths.get(form, 0))
             if head == whole:
                 return whole
-            left_out = f"{len(whole) - len(head):,} {'more ' * bool(head)}characters"
-            note = f"[{left_out} are left out. To see them, {self._way_back(result, head)}]"
-            short = f"{head.removesuffix(chr(10))}\n{note}" if head else note
+            unit = "more characters" if head else "characters"
+            left_out = f"{len(whole) - len(head):,} {unit}"
+            note = f"[{left_out} are left out. To see them, {self._how_to_refetch(result, head)}]"
+            short = head.removesuffix("\n") + "\n" + note if head else note
         return short if estimate_tokens(short) < estimate_tokens(whole) else whole
 
-    def _way_back(self, result: ToolResult, head: str) -> str:
+    def _how_to_refetch(self, result: ToolResult, head: str) -> str:
         # A call with no handle may have changed something, so it must never be repeated.
         handle = result.handle or Handle(
             tool=self.recall.name, args={"id": result.position, "offset": len(head)}

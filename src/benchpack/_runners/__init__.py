@@ -1,6 +1,5 @@
 """The agents: each drives one trial through the gateway."""
 
-from benchpack._runners.base import Runner
-from benchpack._runners.presets import RUNNERS, load_runner, runner_from, shipped_presets
+from benchpack._runners.base import RUNNERS, Runner, load_runner, runner_from, shipped_presets
 
 __all__ = ["RUNNERS", "Runner", "load_runner", "runner_from", "shipped_presets"]

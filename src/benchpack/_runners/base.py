@@ -1,14 +1,18 @@
-"""What a runner is."""
+"""What a runner is, and loading one from a preset: by name, by file or by a plug-in's kind."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pydantic import Field, JsonValue, PrivateAttr
 
+from benchpack._base.errors import bad_input, did_you_mean
+from benchpack._base.files import shipped_root
+from benchpack._base.plugins import Plugins
 from benchpack._gateway import Brief, Gateway
 from benchpack._spec.base import Strict, Text
+from benchpack._spec.document import Document, read_document
 
 
 class Runner(Strict):
@@ -46,3 +50,53 @@ class Runner(Strict):
     def other_models(self) -> Sequence[str]:
         """Models that it calls beside the arm's, such as a summariser."""
         return ()
+
+
+RUNNERS = Plugins(
+    "benchpack.runners",
+    Runner,  # type: ignore[type-abstract]
+    {
+        "simulated": "benchpack._runners.simulated:Simulated",
+        "idle": "benchpack._runners.simulated:Idle",
+        "raw": "benchpack._runners.loop:ToolLoop",
+        "intent": "benchpack._runners.intent:IntentRunner",
+        "langchain": "benchpack._runners.langchain.runner:LangChain",
+        "deepagents": "benchpack._runners.langchain.runner:DeepAgents",
+        "python": "benchpack._runners.python:PythonAgent",
+        "command": "benchpack._runners.command.runner:Command",
+    },
+)
+
+
+def shipped_presets() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((shipped_root() / "runners").glob("*.yaml"))}
+
+
+def load_runner(reference: str | Path) -> Runner:
+    shipped = shipped_presets()
+    path = shipped.get(str(reference), Path(reference))
+    if path.is_file() or path.suffix.lower() in (".yaml", ".yml", ".json"):
+        return _parse_preset(read_document(path), path.stem, path.absolute().parent)
+    if RUNNERS.find(str(reference)):
+        return runner_from({"kind": str(reference)}, str(reference), Path.cwd())
+    known = did_you_mean(str(reference), shipped, "Give a preset's file, or one of")
+    raise bad_input("--runner", f'unknown runner "{reference}"', known)
+
+
+def runner_from(preset: dict[str, Any], name: str, folder: Path) -> Runner:
+    return _parse_preset(Document(f"runner {name}", preset), name, folder)
+
+
+def _parse_preset(document: Document, name: str, folder: Path) -> Runner:
+    if not isinstance(document.data, dict):
+        fix = "Start from a copy of a shipped preset; the least is: kind: raw"
+        raise bad_input(document.name, "is not a runner preset", fix)
+    document.data = {"name": name, "kind": "raw", **document.data}
+    kind = str(document.data["kind"])
+    runner_class = RUNNERS.find(kind)
+    if runner_class is None:
+        fix = did_you_mean(kind, RUNNERS.names(), "Kinds")
+        raise bad_input(document.place(("kind",)), f'unknown kind "{kind}"', fix)
+    runner = document.parse(runner_class)
+    runner._folder = folder
+    return runner

@@ -14,15 +14,15 @@ from benchpack._gateway import Gateway, parse_arguments
 from benchpack._spec.events import ToolResult
 from benchpack._spec.messages import ToolCall
 
-_PATIENCE_SECONDS = 0.5  # for an earlier call, which the agent may have chosen not to make
+_WAIT_SECONDS = 0.5  # for an earlier call, which the agent may have chosen not to make
 
 
 @dataclass(eq=False)
-class Requested:
+class RequestedCall:
     call: ToolCall
     args: dict[str, Any]  # empty when they are broken
-    futile: bool  # it can only be refused, so it is logged whether or not the agent makes it
-    batch: list["Requested"]
+    invalid: bool  # it can only be refused, so it is logged whether or not the agent makes it
+    batch: list["RequestedCall"]
     made: asyncio.Event = field(default_factory=asyncio.Event)
     result: ToolResult | None = None
 
@@ -36,26 +36,28 @@ class RequestedCalls:
         self._gateway = gateway
         self._makes_all = makes_all
         self._in_pack = {tool.name for tool in gateway.tools}
-        self._latest: list[Requested] = []
+        self._latest: list[RequestedCall] = []
         self._one_at_a_time = asyncio.Lock()
 
-    async def expect(self, calls: Sequence[ToolCall], offered: Collection[str]) -> list[Requested]:
-        """Note a reply's calls, but for those of the agent's own tools."""
-        batch: list[Requested] = []
+    async def expect(
+        self, calls: Sequence[ToolCall], offered: Collection[str]
+    ) -> list[RequestedCall]:
+        """Note a reply's calls, except those to the agent's own tools."""
+        batch: list[RequestedCall] = []
         for call in calls:
             if call.name in self._in_pack or call.name not in offered:
                 args = parse_arguments(call.arguments)[0]
-                futile = args is None or call.name not in self._in_pack
-                batch.append(Requested(call, args or {}, futile, batch))
+                invalid = args is None or call.name not in self._in_pack
+                batch.append(RequestedCall(call, args or {}, invalid, batch))
         self._latest = batch
-        await self._run(batch, all_of_it=self._makes_all)
+        await self._run(batch, whole_batch=self._makes_all)
         return batch
 
-    def find(self, name: str, args: Mapping[str, Any]) -> Requested | None:
+    def find(self, name: str, args: Mapping[str, Any]) -> RequestedCall | None:
         return next((each for each in self._latest if each.matches(name, args)), None)
 
     async def make(
-        self, name: str, args: Mapping[str, Any], requested: Requested | None
+        self, name: str, args: Mapping[str, Any], requested: RequestedCall | None
     ) -> ToolResult:
         """The agent makes a call: one that the model requested, or one of its own."""
         if requested is None or not requested.matches(name, args):
@@ -63,27 +65,28 @@ class RequestedCalls:
         requested.made.set()
         position = requested.batch.index(requested)
         with suppress(TimeoutError):
-            async with asyncio.timeout(_PATIENCE_SECONDS):
+            async with asyncio.timeout(_WAIT_SECONDS):
                 for earlier in requested.batch[:position]:
-                    if not (earlier.futile or earlier.result):
+                    if not (earlier.invalid or earlier.result):
                         await earlier.made.wait()
         await self._run(requested.batch, waited_for=position)
         assert requested.result
         return requested.result
 
     async def settle(self) -> None:
-        """The agent moves on: log the futile calls that stood behind one that it never made."""
+        """The agent moves on: log the invalid calls that stood behind one that it never made."""
         await self._run(self._latest, waited_for=len(self._latest))
 
     async def _run(
-        self, batch: list[Requested], waited_for: int = 0, all_of_it: bool = False
+        self, batch: list[RequestedCall], waited_for: int = 0, whole_batch: bool = False
     ) -> None:
+        """Run the calls that are due, in order. One before `waited_for` holds up no other."""
         async with self._one_at_a_time:
             due = []
             for position, each in enumerate(batch):
                 if each.result:
                     continue
-                if all_of_it or each.futile or each.made.is_set():
+                if whole_batch or each.invalid or each.made.is_set():
                     due.append(each)
                 elif position >= waited_for:
                     break

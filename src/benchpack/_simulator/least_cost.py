@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from benchpack._base.threads import wait_for
-from benchpack._context.policy import KeepAll
+from benchpack._context.policies import KeepAll
 from benchpack._engine.rehearsal import rehearsal_of, rehearse
 from benchpack._engine.run import Player, Run
 from benchpack._models.prices import DEFAULT_WINDOW, window_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from benchpack._context import ContextPolicy, Entry, Form, Plan, forecast_summary
-from benchpack._context.guarded import Guarded, Snapshot
+from benchpack._context.policies import Guarded, Snapshot
 from benchpack._models.prices import price_of
 from benchpack._simulator.profiles import Profile
 from benchpack._simulator.strategies import IntentEstimate, Strategy

@@ -6,8 +6,7 @@ from itertools import islice
 
 from benchpack._base.errors import BenchError, bad_input, did_you_mean
 from benchpack._context import ContextPolicy, Entry, Form, Plan
-from benchpack._context.policy import KeepAll
-from benchpack._context.recent import Summarization
+from benchpack._context.policies import KeepAll, Summarization
 from benchpack._context.wording import (
     CALL_TOKENS,
     MESSAGE_TOKENS,
@@ -16,7 +15,7 @@ from benchpack._context.wording import (
     tool_tokens,
 )
 from benchpack._runners import Runner, load_runner
-from benchpack._runners.intent.runner import IntentRunner
+from benchpack._runners.intent import IntentRunner
 from benchpack._runners.langchain.runner import LangChain
 from benchpack._runners.loop import ToolLoop
 from benchpack._simulator.workloads import Conversation, WorkStep

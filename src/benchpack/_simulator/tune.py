@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 
 from benchpack._base.errors import bad_input
 from benchpack._base.files import write_atomic
-from benchpack._context.guarded import Snapshot
+from benchpack._context.policies import Snapshot
 from benchpack._runners import Runner
 from benchpack._simulator.profiles import Profile
 from benchpack._simulator.simulation import CacheRules, CostRow, simulate

@@ -1,11 +1,17 @@
-"""Messages in the chat-completions form, which litellm and most servers speak."""
+"""The chat-completions API, which litellm and most servers speak.
+
+As a client, bench writes requests and reads replies. As the server of an agent's program, it reads
+requests and writes replies.
+"""
 
 import json
-from collections.abc import Mapping
+import time
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from benchpack._base.secrets import redact
 from benchpack._base.text import one_line, well_formed
+from benchpack._models.wire import Json
 from benchpack._spec.messages import (
     Message,
     ModelError,
@@ -36,14 +42,10 @@ _AGENT_PARAMS = (
 )
 
 
-def request_to_wire(request: Request) -> dict[str, Any]:
-    body = {**request.params, "messages": [message_to_wire(each) for each in request.messages]}
-    if request.tools:
-        body["tools"] = [tool_to_wire(tool) for tool in request.tools]
-    return body
+# Messages and tools, for both sides
 
 
-def tool_to_wire(tool: ToolInfo) -> dict[str, Any]:
+def tool_to_wire(tool: ToolInfo) -> Json:
     function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
     return {"type": "function", "function": function}
 
@@ -55,12 +57,12 @@ def tool_from_wire(wire: Mapping[str, Any]) -> ToolInfo:
     return ToolInfo(well_formed(name), well_formed(description), parameters)
 
 
-def params_from_wire(body: Mapping[str, Any]) -> dict[str, Any]:
+def params_from_wire(body: Mapping[str, Any]) -> Json:
     return {key: body[key] for key in _AGENT_PARAMS if body.get(key) is not None}
 
 
-def message_to_wire(message: Message) -> dict[str, Any]:
-    wire: dict[str, Any] = {"role": message.role, "content": message.content}
+def message_to_wire(message: Message) -> Json:
+    wire: Json = {"role": message.role, "content": message.content}
     if message.tool_calls:
         wire["tool_calls"] = [_call_to_wire(call) for call in message.tool_calls]
     if message.tool_call_id is not None:
@@ -70,7 +72,7 @@ def message_to_wire(message: Message) -> dict[str, Any]:
     return wire
 
 
-def _call_to_wire(call: ToolCall) -> dict[str, Any]:
+def _call_to_wire(call: ToolCall) -> Json:
     # Servers refuse a history with broken arguments; the tool's error quotes them instead.
     try:
         arguments = call.arguments if isinstance(json.loads(call.arguments), dict) else "{}"
@@ -105,6 +107,16 @@ def _call_from_wire(wire: Mapping[str, Any], index: int) -> ToolCall:
     )
 
 
+# The client's side
+
+
+def request_to_wire(request: Request) -> Json:
+    body = {**request.params, "messages": [message_to_wire(each) for each in request.messages]}
+    if request.tools:
+        body["tools"] = [tool_to_wire(tool) for tool in request.tools]
+    return body
+
+
 def reply_from_wire(body: Mapping[str, Any]) -> Reply:
     choice = body["choices"][0]
     if choice.get("error"):
@@ -116,11 +128,11 @@ def reply_from_wire(body: Mapping[str, Any]) -> Reply:
     for each in (reason, native):
         if each in _BROKEN_OFF:
             raise ModelError("server", f'the reply broke off with the finish reason "{each}"')
-    usage = _usage(body.get("usage") or {})
+    usage = _usage_from_wire(body.get("usage") or {})
     return Reply(message, usage, well_formed(str(reason)) if reason else None)
 
 
-def _usage(wire: Mapping[str, Any]) -> Usage | None:
+def _usage_from_wire(wire: Mapping[str, Any]) -> Usage | None:
     if not wire.get("prompt_tokens"):
         return None  # no prompt is empty, so a zero means that it was not counted
     details = wire.get("prompt_tokens_details") or {}
@@ -128,3 +140,78 @@ def _usage(wire: Mapping[str, Any]) -> Usage | None:
     written = wire.get("cache_creation_input_tokens") or details.get("cache_write_tokens")
     counts = wire["prompt_tokens"], cached, written, wire.get("completion_tokens")
     return Usage(*(min(max(0, int(count or 0)), 10**12) for count in counts))
+
+
+# The server's side
+
+
+def request_from_wire(body: Mapping[str, Any]) -> Request:
+    if body.get("n") not in (None, 1):
+        raise ValueError('"n" must be 1')
+    if not body["messages"]:
+        raise ValueError('"messages" is empty')
+    for message in body["messages"]:
+        parts = message.get("content")
+        if isinstance(parts, list) and any(part.get("type") != "text" for part in parts):
+            raise ValueError("a message may hold text only")
+        if not isinstance(message.get("tool_call_id"), str | None):
+            raise ValueError('"tool_call_id" must be text')
+    messages = [message_from_wire(message) for message in body["messages"]]
+    tools = [tool_from_wire(tool) for tool in body.get("tools") or ()]
+    return Request(messages, tools, params_from_wire(body))
+
+
+def reply_to_wire(reply: Reply, model: str, step: int) -> Json:
+    choice = {"index": 0, "message": _reply_message(reply), "finish_reason": _finish_reason(reply)}
+    head = _reply_head("chat.completion", model, step)
+    return head | {"choices": [choice], "usage": _usage_to_wire(reply.usage)}
+
+
+def reply_to_stream(reply: Reply, model: str, step: int, body: Mapping[str, Any]) -> str:
+    message = _reply_message(reply)
+    calls = message.pop("tool_calls", ())
+    deltas = [message, *({"tool_calls": [{"index": n, **call}]} for n, call in enumerate(calls))]
+    choices: list[Json] = [{"index": 0, "delta": each, "finish_reason": None} for each in deltas]
+    choices.append({"index": 0, "delta": {}, "finish_reason": _finish_reason(reply)})
+    head = _reply_head("chat.completion.chunk", model, step)
+    chunks = [head | {"choices": [choice]} for choice in choices]
+    options = body.get("stream_options")
+    if isinstance(options, Mapping) and options.get("include_usage"):
+        chunks.append(head | {"choices": [], "usage": _usage_to_wire(reply.usage)})
+    return "".join(f"data: {event}\n\n" for event in [*map(json.dumps, chunks), "[DONE]"])
+
+
+def error_to_wire(message: str) -> Json:
+    error = {"message": message, "type": "invalid_request_error", "param": None, "code": None}
+    return {"error": error}
+
+
+def models_to_wire(names: Sequence[str]) -> Json:
+    data = [{"id": name, "object": "model", "created": 0, "owned_by": "bench"} for name in names]
+    return {"object": "list", "data": data}
+
+
+def _reply_head(kind: str, model: str, step: int) -> Json:
+    return {"id": f"chatcmpl-{step}", "created": int(time.time()), "model": model, "object": kind}
+
+
+def _reply_message(reply: Reply) -> Json:
+    wire = message_to_wire(reply.message)
+    for call, written in zip(reply.message.tool_calls, wire.get("tool_calls", ()), strict=True):
+        written["function"]["arguments"] = call.arguments  # as the model wrote them, even broken
+    return wire
+
+
+def _finish_reason(reply: Reply) -> str:
+    return reply.finish_reason or ("tool_calls" if reply.message.tool_calls else "stop")
+
+
+def _usage_to_wire(usage: Usage | None) -> Json | None:
+    if usage is None:
+        return None
+    return {
+        "prompt_tokens": usage.input_tokens,
+        "completion_tokens": usage.output_tokens,
+        "total_tokens": usage.input_tokens + usage.output_tokens,
+        "prompt_tokens_details": {"cached_tokens": usage.cached_tokens},
+    }

@@ -5,8 +5,11 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import sys
 import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -14,21 +17,27 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field
 
+from benchpack._base import limits
 from benchpack._base.errors import BenchError, bad_input
 from benchpack._base.plugins import require_extra
+from benchpack._base.secrets import redact
+from benchpack._base.text import printable
 from benchpack._gateway import Brief, Gateway
 from benchpack._runners.base import Runner
-from benchpack._runners.command.program import ProgramFailed, run_program
 from benchpack._spec.base import Text, Texts
 
 if TYPE_CHECKING:
-    from benchpack._runners.command.endpoints import Endpoints
+    from benchpack._runners.command.server import TrialServer
 
 _SECRET = re.compile(r"(KEY|(^|_)TOKEN|SECRET|PASSWORD|CREDENTIALS?)$|API_?KEY|BEARER", re.I)
 _SCRIPT = re.compile(r"[\w./-]+\.(py|[cm]?js|ts|sh|rb|jar)")
+_KEEPER = str(Path(__file__).with_name("keeper.py"))
+_STDERR_CHARS, _REASON_CHARS = 8000, 350
+_CHUNK_BYTES = 65_536
+_TIDY_SECONDS = 0.9
 
 
-def _words(command: Any) -> Any:
+def _split_command(command: Any) -> Any:
     return shlex.split(command) if isinstance(command, str) else command
 
 
@@ -39,7 +48,8 @@ class Command(Runner):
     resumable: ClassVar[bool] = False
 
     command: Annotated[
-        tuple[str, ...], BeforeValidator(_words, json_schema_input_type=str | list[str | float])
+        tuple[str, ...],
+        BeforeValidator(_split_command, json_schema_input_type=str | list[str | float]),
     ] = Field(min_length=1, description="No shell reads it. {{python}} is bench's own Python.")
     cwd: Text | None = Field(None, description="Where it runs; by default, a scratch folder.")
     env: dict[str, str] = Field({}, description="More variables. The bundle stores them.")
@@ -54,15 +64,13 @@ class Command(Runner):
         texts = [*self._command, *self.env, *self.env.values()]
         if any("\0" in text for text in texts) or any("=" in name for name in self.env):
             raise self._refusal('holds a NUL, or a variable with "=" in its name', "Remove it.")
-        import_module("benchpack._runners.command.endpoints")
+        import_module("benchpack._runners.command.server")
 
     @cached_property
     def _command(self) -> list[str]:
         program, *arguments = (word.replace("{{python}}", sys.executable) for word in self.command)
-        path = self.env.get("PATH")
-        found = (None if "/" in program else shutil.which(program, path=path)) or self._file(
-            program
-        )
+        on_path = None if "/" in program else shutil.which(program, path=self.env.get("PATH"))
+        found = on_path or self._file(program)
         if not found:
             fix = f"Name a program on the PATH, or a file from {self.folder}."
             raise self._refusal(f'command: no program "{program}"', fix)
@@ -88,13 +96,13 @@ class Command(Runner):
         return bad_input(f"runner {self.name}", cause, fix)
 
     async def run(self, brief: Brief, gateway: Gateway) -> str:
-        from benchpack._runners.command.endpoints import Endpoints
+        from benchpack._runners.command.server import TrialServer
 
         scratch = Path(tempfile.mkdtemp(prefix="bench-agent-"))
         try:
-            async with Endpoints(gateway, self.window) as endpoints:
-                turns = asyncio.create_task(self._converse(brief, gateway, endpoints, scratch))
-                stop = asyncio.create_task(endpoints.stopped.wait())
+            async with TrialServer(gateway, self.window).serving() as server:
+                turns = asyncio.create_task(self._converse(brief, gateway, server, scratch))
+                stop = asyncio.create_task(server.stopped.wait())
                 try:
                     await asyncio.wait([turns, stop], return_when=asyncio.FIRST_COMPLETED)
                 finally:
@@ -114,25 +122,23 @@ class Command(Runner):
             shutil.rmtree(scratch, ignore_errors=True)
 
     async def _converse(
-        self, brief: Brief, gateway: Gateway, endpoints: "Endpoints", scratch: Path
+        self, brief: Brief, gateway: Gateway, server: "TrialServer", scratch: Path
     ) -> str:
         """Exiting ends the turn. If the user replies, the program starts again."""
         own = scratch / "work"
         own.mkdir()
         cwd = self.folder / self.cwd if self.cwd else own
-        env = self._environment(brief, gateway, endpoints) | {"BENCH_SCRATCH": str(own)}
+        env = self._environment(brief, gateway, server) | {"BENCH_SCRATCH": str(own)}
         conversation = brief.task
         while True:
-            said = await run_program(self._command, conversation, env, cwd, scratch)
-            await endpoints.calls.settle()
+            said = await _run_program(self._command, conversation, env, cwd, scratch)
+            await server.calls.settle()
             if (reply := await gateway.end_turn(said)) is None:
                 return said
             conversation += f"\n\nAssistant: {said}\n\nUser: {reply}"
             env["BENCH_REPLY"] = reply.replace("\0", "")
 
-    def _environment(
-        self, brief: Brief, gateway: Gateway, endpoints: "Endpoints"
-    ) -> dict[str, str]:
+    def _environment(self, brief: Brief, gateway: Gateway, server: "TrialServer") -> dict[str, str]:
         env = {
             name: value
             for name, value in os.environ.items()
@@ -142,11 +148,81 @@ class Command(Runner):
             direct = env.get(name) or env.get(name.swapcase())
             env[name] = f"{direct},127.0.0.1" if direct else "127.0.0.1"
         return env | {
-            "BENCH_MCP_URL": f"{endpoints.address}/mcp/{endpoints.token}",
+            "BENCH_MCP_URL": f"{server.address}/mcp/{server.token}",
             "BENCH_SYSTEM": brief.system.replace("\0", ""),
             "BENCH_MODEL": gateway.model or "",
             "BENCH_REPLY": "",
-            "OPENAI_BASE_URL": f"{endpoints.address}/v1",
-            "OPENAI_API_BASE": f"{endpoints.address}/v1",
-            "OPENAI_API_KEY": endpoints.token,
+            "OPENAI_BASE_URL": f"{server.address}/v1",
+            "OPENAI_API_BASE": f"{server.address}/v1",
+            "OPENAI_API_KEY": server.token,
         }
+
+
+class ProgramFailed(Exception):
+    """The agent's own crash."""
+
+    def __init__(self, cause: str, stderr: str = "") -> None:
+        last_words = " ".join(stderr.split())[-_REASON_CHARS:]
+        super().__init__(cause + (f"; its stderr ends: {last_words}" if stderr else ""))
+        self.stderr = stderr
+
+
+async def _run_program(
+    command: Sequence[str], stdin: str, env: Mapping[str, str], cwd: Path, scratch: Path
+) -> str:
+    """Run it once under the keeper, and return its stdout. No process outlives this call."""
+    input_file = scratch / "stdin"
+    input_file.write_bytes(stdin.encode())
+    pipe = asyncio.subprocess.PIPE
+    start = asyncio.create_subprocess_exec(
+        *(sys.executable, "-I", "-S", _KEEPER, str(scratch), str(input_file), *command),
+        stdin=pipe,
+        stdout=pipe,
+        stderr=pipe,
+        env=env,
+        cwd=cwd,
+        start_new_session=True,  # Ctrl-C is for bench, and the keeper must outlive a kill of it
+    )
+    starting = asyncio.ensure_future(start)
+    try:
+        keeper = await asyncio.shield(starting)
+    except asyncio.CancelledError:
+        # Left to itself, asyncio would kill the keeper, which may have started the program.
+        if lifeline := (await starting).stdin:
+            lifeline.close()
+        raise
+    assert keeper.stdin and keeper.stdout and keeper.stderr
+    stderr = asyncio.create_task(_tail(keeper.stderr))
+    try:
+        answer = bytearray()
+        while chunk := await keeper.stdout.read(_CHUNK_BYTES):
+            answer += chunk
+            if len(answer) > limits.PROGRAM_OUTPUT_BYTES:
+                raise ProgramFailed(
+                    f"it wrote more than {limits.PROGRAM_OUTPUT_BYTES:,} bytes to stdout"
+                )
+        tail, status = await stderr, await keeper.wait()
+    finally:
+        keeper.stdin.close()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_TIDY_SECONDS):
+                await _tail(keeper.stdout)
+                await keeper.wait()
+        stderr.cancel()
+    if status:
+        raise ProgramFailed(_describe_exit(status), tail)
+    return answer.decode("utf-8-sig", errors="replace").strip()
+
+
+async def _tail(stream: asyncio.StreamReader) -> str:
+    kept = b""
+    while chunk := await stream.read(_CHUNK_BYTES):
+        kept = (kept + chunk)[-_CHUNK_BYTES:]
+    # Redacted before it is cut, or half of a key would stay.
+    return printable(redact(kept.decode(errors="replace")).strip()[-_STDERR_CHARS:])
+
+
+def _describe_exit(status: int) -> str:
+    with suppress(ValueError):
+        return f"it was ended by {signal.Signals(-status if status < 0 else status - 128).name}"
+    return f"it exited with status {status}"

@@ -13,7 +13,7 @@ from langchain_core.messages import AnyMessage
 from langgraph.checkpoint.memory import InMemorySaver
 
 from benchpack._gateway import Brief
-from benchpack._runners.langchain.session import Session, SummaryFailed
+from benchpack._runners.langchain.session import ChainSummaryFailed, Session
 
 # A middleware replaces the default one of the same name, in the subagent too.
 
@@ -41,7 +41,7 @@ class _SummariesThatKeepTheTask(SummarizationMiddleware):
 
         try:
             return await super().awrap_model_call(request, with_task)
-        except SummaryFailed:
+        except ChainSummaryFailed:
             return await with_task(request.override(messages=self._get_effective_messages(request)))
 
     # These three would point the model to files, under random names, that no tool can read.

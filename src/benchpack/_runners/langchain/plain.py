@@ -6,11 +6,12 @@ from langchain.agents import create_agent
 from langchain.agents.middleware import AgentMiddleware, SummarizationMiddleware
 
 from benchpack._gateway import Brief
-from benchpack._runners.langchain.runner import Summarization
-from benchpack._runners.langchain.session import Session, SummaryFailed
+from benchpack._runners.langchain.session import ChainSummaryFailed, Session
+
+_Middleware = AgentMiddleware[Any, Any, Any]
 
 
-class _AnswersEveryCall(AgentMiddleware[Any, Any, Any]):
+class _AnswersEveryCall(_Middleware):
     """With no tools and no such hook, the graph would end at the model's first tool call."""
 
     async def awrap_tool_call(self, request: Any, handler: Any) -> Any:
@@ -21,24 +22,28 @@ class _SummariesThatKeepTheTask(SummarizationMiddleware[Any, Any]):
     async def abefore_model(self, state: Any, runtime: Any) -> dict[str, Any] | None:
         try:
             update = await super().abefore_model(state, runtime)
-        except SummaryFailed:
+        except ChainSummaryFailed:
             return None
         if update:
             update["messages"].insert(1, state["messages"][0])  # after the order to remove all
         return update
 
 
-def build(session: Session, brief: Brief, summarization: Summarization | None) -> Any:
+def summariser(
+    session: Session, *, trigger_tokens: int, keep_messages: int, summary_model: str | None
+) -> _Middleware:
+    return _SummariesThatKeepTheTask(
+        session.model(summary_model),
+        trigger=("tokens", trigger_tokens),
+        keep=("messages", keep_messages),
+        trim_tokens_to_summarize=None,  # or a stock sentence may replace the history
+    )
+
+
+def build(session: Session, brief: Brief, summaries: _Middleware | None) -> Any:
     tools = session.tools()
-    middleware: list[AgentMiddleware[Any, Any, Any]] = [] if tools else [_AnswersEveryCall()]
-    if summarization:
-        middleware.append(
-            _SummariesThatKeepTheTask(
-                session.model(summarization.summary_model),
-                trigger=("tokens", summarization.trigger_tokens),
-                keep=("messages", summarization.keep_messages),
-                trim_tokens_to_summarize=None,  # or a stock sentence may replace the history
-            )
-        )
+    middleware: list[_Middleware] = [] if tools else [_AnswersEveryCall()]
+    if summaries:
+        middleware.append(summaries)
     system = brief.system or None
     return create_agent(session.model(), tools, system_prompt=system, middleware=middleware)

@@ -11,7 +11,7 @@ from benchpack._runners.base import Runner
 from benchpack._spec.base import Strict, Text
 
 
-class Summarization(Strict):
+class LangChainSummarization(Strict):
     """The settings of LangChain's SummarizationMiddleware."""
 
     trigger_tokens: int = Field(12_000, ge=1, description="The size that starts a summary.")
@@ -22,25 +22,27 @@ class Summarization(Strict):
 class LangChain(Runner):
     """LangChain's `create_agent`."""
 
-    summarization: Summarization | None = Field(
+    summarization: LangChainSummarization | None = Field(
         None, description="Adds its summarising middleware."
     )
 
     def other_models(self) -> Sequence[str]:
-        summariser = self.summarization and self.summarization.summary_model
-        return [summariser] if summariser else []
+        model = self.summarization.summary_model if self.summarization else None
+        return [model] if model else []
 
     def prepare(self) -> None:
         require_extra("langchain", "langchain", needed_by=f'the runner "{self.name}"')
-        import_module("benchpack._runners.langchain.plain")  # seconds that are no trial's
+        import_module("benchpack._runners.langchain.plain")  # slow, so not on a trial's clock
 
     async def run(self, brief: Brief, gateway: Gateway) -> str:
-        from benchpack._runners.langchain.plain import build
+        from benchpack._runners.langchain.plain import build, summariser
         from benchpack._runners.langchain.session import Session
 
         session = Session(gateway, self.window, makes_all=True)
         with session.opened():
-            return await session.converse(build(session, brief, self.summarization), brief.task)
+            settings = self.summarization
+            summaries = summariser(session, **settings.model_dump()) if settings else None
+            return await session.converse(build(session, brief, summaries), brief.task)
 
 
 class DeepAgents(Runner):

@@ -1,32 +1,54 @@
-"""One trial of a LangChain graph, with every model and tool call passing the gateway."""
+"""One trial of a LangChain graph, with every model and tool call passing the gateway.
+
+The graph gets a chat model and tools of ours, which only call the session.
+"""
 
 import asyncio
+import json
 import os
 import uuid
+from collections import Counter
 from collections.abc import Coroutine, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
+from langchain_core.callbacks import AsyncCallbackManagerForLLMRun, CallbackManagerForLLMRun
 from langchain_core.exceptions import ModelError as ChainModelError
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, convert_to_messages
+from langchain_core.language_models import BaseChatModel, LanguageModelInput
+from langchain_core.messages import (
+    AIMessage,
+    BaseMessage,
+    HumanMessage,
+    SystemMessage,
+    ToolMessage,
+    convert_to_messages,
+)
+from langchain_core.messages import ToolCall as ChainCall
+from langchain_core.messages.ai import UsageMetadata
+from langchain_core.outputs import ChatGeneration, ChatResult
+from langchain_core.runnables import Runnable
 from langchain_core.tools import BaseTool
+from langchain_core.utils.function_calling import convert_to_openai_tool
 from langsmith import tracing_context
+from pydantic import Field
 
+from benchpack._base.text import well_formed
 from benchpack._base.threads import in_event_loop
-from benchpack._context.wording import summary_message
-from benchpack._gateway import Gateway, TrialStopped
-from benchpack._models.wire.chat import params_from_wire, tool_from_wire
-from benchpack._runners.langchain.adapters import GatewayChatModel, PackTool
-from benchpack._runners.langchain.messages import Translator
-from benchpack._runners.requested import RequestedCalls
-from benchpack._runners.window import keep_window
-from benchpack._spec.messages import Message, ModelError
+from benchpack._context.wording import prompt_tokens
+from benchpack._gateway import Gateway, TrialStopped, parse_arguments
+from benchpack._models.wire.chat import params_from_wire, tool_from_wire, tool_to_wire
+from benchpack._runners.loop import SummaryFailed, check_window, request_summary
+from benchpack._runners.requested import RequestedCall, RequestedCalls
+from benchpack._spec.messages import Message, Reply, ToolCall, ToolInfo, Usage
 
 _NO_RECURSION_LIMIT = 10**9  # it counts graph nodes; the gateway counts steps
+_PROVIDER_FIELDS = "benchpack_provider_fields"
+_Manager = AsyncCallbackManagerForLLMRun | CallbackManagerForLLMRun | None
 
 
-class SummaryFailed(ChainModelError):
-    """Of a kind that LangChain does not retry, since the gateway has."""
+class ChainSummaryFailed(ChainModelError):
+    """A failed summary, as an error that LangChain does not retry: the gateway already has."""
 
 
 class Session:
@@ -37,12 +59,12 @@ class Session:
         self.gateway = gateway
         self._window, self._system = window, system
         self._calls = RequestedCalls(gateway, makes_all=makes_all)
-        self._translator = Translator()
+        self._translator = MessageTranslator()
         self._loop = asyncio.get_running_loop()
         self._for_threads: set[asyncio.Task[Any]] = set()
         self._closed = False
 
-    def model(self, summary_model: str | None = None) -> GatewayChatModel:
+    def model(self, summary_model: str | None = None) -> "GatewayChatModel":
         return GatewayChatModel(session=self, summary_model=summary_model, cache=False)
 
     def tools(self) -> list[BaseTool]:
@@ -80,7 +102,7 @@ class Session:
         while True:
             try:
                 state = await graph.ainvoke(state, config, **options)
-            except SummaryFailed as error:
+            except ChainSummaryFailed as error:
                 raise self.gateway.stop("provider_error", f"a summary failed: {error}") from None
             await self._calls.settle()
             if not isinstance(state, Mapping) or not state.get("messages"):
@@ -99,7 +121,8 @@ class Session:
             messages.insert(0, Message("system", "\n\n".join([self._system, *filter(None, own)])))
         messages = [each for each in messages if each.content or each.role != "system"]
         tools = [tool_from_wire(tool) for tool in options.get("tools") or ()]
-        keep_window(self._window, messages, tools, self.gateway)
+        if self._window:
+            check_window(self.gateway, self._window, prompt_tokens(messages, tools))
         reply = await self.gateway.complete(messages, tools, params=params_from_wire(options))
         offered = [tool.name for tool in tools]
         requested = await self._calls.expect(reply.message.tool_calls, offered)
@@ -108,17 +131,11 @@ class Session:
     async def summarise(self, given: Sequence[BaseMessage], model: str | None) -> AIMessage:
         messages = list(map(self._translator.from_chain, given))
         try:
-            reply = await self.gateway.complete(messages, purpose="summary", model=model)
-        except TrialStopped as stopped:
-            raise SummaryFailed(stopped) from None  # the gateway's next call stops the agent
-        except ModelError as error:
-            failure = str(error)
-        else:
-            if summary_message(reply.message, reply.finish_reason):
-                return self._translator.to_chain(reply)
-            failure = "the reply was blank or cut off"
-        self.gateway.note("summary_failed", f"{failure}; the history is unchanged")
-        raise SummaryFailed(failure)
+            reply, _ = await request_summary(self.gateway, messages, model)
+        except (SummaryFailed, TrialStopped) as error:
+            # If the trial has stopped, the gateway's next call tells the agent.
+            raise ChainSummaryFailed(str(error)) from None
+        return self._translator.to_chain(reply)
 
     async def call_tool(self, name: str, args: Mapping[str, Any], call_id: str | None) -> str:
         requested = self._translator.requested.get(call_id or "") or self._calls.find(name, args)
@@ -138,3 +155,157 @@ class Session:
         if self._closed:
             task.cancel()
         return await task
+
+
+class GatewayChatModel(BaseChatModel):
+    session: Any = Field(exclude=True, repr=False)
+    summary_model: str | None = None
+
+    @property
+    def _llm_type(self) -> str:
+        return "benchpack"
+
+    def bind_tools(
+        self, tools: Sequence[Any], *, tool_choice: Any = None, **kwargs: Any
+    ) -> Runnable[LanguageModelInput, AIMessage]:
+        wire = [
+            tool_to_wire(tool.info) if isinstance(tool, PackTool) else convert_to_openai_tool(tool)
+            for tool in tools
+        ]
+        if tool_choice:
+            kwargs["tool_choice"] = _tool_choice(tool_choice)
+        return self.bind(tools=wire, **kwargs)
+
+    async def _agenerate(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: _Manager = None,
+        **kwargs: Any,
+    ) -> ChatResult:
+        # LangChain's and deepagents' summarisers both mark their calls so.
+        if run_manager and run_manager.metadata.get("lc_source") == "summarization":
+            message = await self.session.summarise(messages, self.summary_model)
+        else:
+            message = await self.session.step(messages, kwargs | ({"stop": stop} if stop else {}))
+        return ChatResult(generations=[ChatGeneration(message=message)])
+
+    def _generate(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str] | None = None,
+        run_manager: _Manager = None,
+        **kwargs: Any,
+    ) -> ChatResult:
+        result: ChatResult = self.session.from_thread(
+            self._agenerate(messages, stop, run_manager, **kwargs)
+        )
+        return result
+
+
+class PackTool(BaseTool):
+    session: Any = Field(exclude=True, repr=False)
+    info: ToolInfo
+
+    # The arguments travel in an envelope: so the call's id comes along, and a parameter
+    # called "self" or "config" cannot clash with LangChain's own.
+    async def arun(self, tool_input: Any, *args: Any, **kwargs: Any) -> Any:
+        return await super().arun(_envelope(tool_input, kwargs), *args, **kwargs)
+
+    def run(self, tool_input: Any, *args: Any, **kwargs: Any) -> Any:
+        return super().run(_envelope(tool_input, kwargs), *args, **kwargs)
+
+    async def _arun(self, arguments: Mapping[str, Any], call_id: str | None) -> Any:
+        return await self.session.call_tool(self.name, arguments, call_id)
+
+    def _run(self, arguments: Mapping[str, Any], call_id: str | None) -> Any:
+        return self.session.from_thread(self._arun(arguments, call_id))
+
+
+def _envelope(tool_input: Any, options: Mapping[str, Any]) -> dict[str, Any]:
+    if not isinstance(tool_input, Mapping):
+        raise TypeError("a pack's tool takes a dict of arguments")
+    return {"arguments": tool_input, "call_id": options.get("tool_call_id")}
+
+
+def _tool_choice(choice: Any) -> Any:
+    if choice in ("any", True):
+        return "required"
+    if isinstance(choice, str) and choice not in ("auto", "none", "required"):
+        return {"type": "function", "function": {"name": choice}}
+    return choice
+
+
+class MessageTranslator:
+    """Converts one trial's messages, so that a reply goes back to the model as it came.
+
+    LangChain's message ids are random, and are left out.
+    """
+
+    def __init__(self) -> None:
+        self.requested: dict[str, RequestedCall] = {}
+        self._calls: dict[str, ToolCall] = {}
+        self._uses: Counter[str] = Counter()
+
+    def to_chain(self, reply: Reply, requested: Sequence[RequestedCall] = ()) -> AIMessage:
+        message, calls = reply.message, []
+        for call in message.tool_calls:
+            # LangChain pairs calls and results by id, and some servers use an id again.
+            self._uses[call.id] += 1
+            key = call.id if self._uses[call.id] == 1 else f"{call.id}~{self._uses[call.id]}"
+            self._calls[key] = call
+            if ours := next((each for each in requested if each.call is call), None):
+                self.requested[key] = ours
+            # As an "invalid" call, broken arguments would end the agent with no answer.
+            calls.append(ChainCall(name=call.name, args=_arguments(call), id=key))
+        fields = {_PROVIDER_FIELDS: message.provider_fields} if message.provider_fields else {}
+        return AIMessage(
+            message.content,
+            tool_calls=calls,
+            additional_kwargs=fields,
+            usage_metadata=_usage(reply.usage) if reply.usage else None,
+            response_metadata={"finish_reason": reply.finish_reason},
+        )
+
+    def from_chain(self, message: BaseMessage) -> Message:
+        text = well_formed(str(message.text))
+        if isinstance(message, AIMessage):
+            calls = tuple(map(self._call_from_chain, message.tool_calls))
+            fields = message.additional_kwargs.get(_PROVIDER_FIELDS)
+            return Message("assistant", text, calls, provider_fields=fields)
+        if isinstance(message, ToolMessage):
+            key = message.tool_call_id
+            requested = self.requested.get(key)
+            if requested and requested.result and _is_unknown_tool(text):
+                return requested.result.message
+            call = self._calls.get(key)
+            return Message("tool", text, tool_call_id=call.id if call else key)
+        return Message("system" if isinstance(message, SystemMessage) else "user", text)
+
+    def _call_from_chain(self, given: ChainCall) -> ToolCall:
+        key = given["id"] or ""
+        call = self._calls.get(key) or ToolCall(key, given["name"], "{}")
+        if (call.name, _arguments(call)) == (given["name"], given["args"]):
+            return call
+        return replace(call, name=given["name"], arguments=json.dumps(given["args"], default=str))
+
+
+def _is_unknown_tool(text: str) -> bool:
+    """LangChain answers an unknown name itself. The model is to read what every runner's does."""
+    return text.startswith("Error: ") and "is not a valid tool, try one of" in text
+
+
+def _arguments(call: ToolCall) -> dict[str, object]:
+    return parse_arguments(call.arguments)[0] or {}
+
+
+def _usage(usage: Usage) -> UsageMetadata:
+    return UsageMetadata(
+        input_tokens=usage.input_tokens,
+        output_tokens=usage.output_tokens,
+        total_tokens=usage.input_tokens + usage.output_tokens,
+        input_token_details={
+            "cache_read": usage.cached_tokens,
+            "cache_creation": usage.cache_write_tokens,
+        },
+    )

@@ -1,12 +1,68 @@
-"""Policies that work by loops, a loop being one user turn, and by shares of the window."""
+"""Context policies: the protocol, the built-in ones, and reading a preset's `context`."""
 
+from abc import abstractmethod
 from bisect import bisect_right
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError, model_validator
 
+from benchpack._base.errors import did_you_mean
+from benchpack._base.plugins import Plugins
 from benchpack._context.plan import Form, Plan, forecast_summary
-from benchpack._context.policy import ContextPolicy
+from benchpack._spec.base import Strict
+
+
+class ContextPolicy(Strict):
+    """Decides how much of the history each request shows. Its fields are its options.
+
+    One object serves every trial of an arm, live or simulated, so it keeps no state: all that it
+    knows of a conversation is in the plan.
+    """
+
+    policy: str = Field("", description="The policy's name.")
+    preview_tokens: int = Field(220, ge=0, description="The length of a preview.")
+    excerpt_tokens: int = Field(1500, ge=0, description="The length of an excerpt of evidence.")
+    reread: Literal["range", "result", "file"] = Field(
+        "result", description="What a handle fetches: the next range, the result or the whole file."
+    )
+    summary_model: str | None = Field(None, description="Who summarises, if not the arm's model.")
+
+    @abstractmethod
+    def plan(self, plan: Plan) -> None:
+        """Edit the last plan, which the new messages have joined whole, into the next one."""
+
+
+class KeepAll(ContextPolicy):
+    """No policy: every message is sent whole."""
+
+    def plan(self, plan: Plan) -> None:
+        pass
+
+
+class Summarization(ContextPolicy):
+    """Past a size, a model summarises all but the last messages."""
+
+    trigger_tokens: int = Field(12_000, ge=1, description="The prompt size that starts a summary.")
+    keep_messages: int = Field(20, ge=1, description="The newest messages that stay as they are.")
+
+    def plan(self, plan: Plan) -> None:
+        if plan.tokens > self.trigger_tokens:
+            plan.summarise(len(plan.entries) - self.keep_messages)
+
+
+class Masking(ContextPolicy):
+    """Tool results older than the last few give way to a placeholder."""
+
+    keep_results: int = Field(10, ge=1, description="The newest results that stay whole.")
+
+    def plan(self, plan: Plan) -> None:
+        for index in plan.results(above=Form.DROP)[: -self.keep_results]:
+            if index < plan.new:  # the agent sees every result once
+                plan.show(index, Form.DROP)
+
+
+# The next three work by shares of the window and by loops. A loop is one turn of the user's,
+# with all that the agent does in reply.
 
 
 class Snapshot(ContextPolicy):
@@ -29,10 +85,10 @@ class Snapshot(ContextPolicy):
             self._compact(plan)
 
     def shorten(self, plan: Plan) -> None:
-        """What is done to tool results before anything is summarised."""
+        """Shorten tool results, before anything is summarised."""
 
     def age(self, plan: Plan, start: int, stop: int) -> None:
-        """What is done to an old loop, in the hope that it need not be summarised."""
+        """Shorten an old loop's results, which may make a summary unnecessary."""
 
     def pressure_point(self, window: int) -> float | None:
         """The share of the window past which the running loop is under pressure."""
@@ -64,7 +120,7 @@ class Snapshot(ContextPolicy):
             start = stop
             if plan.tokens - span + forecast_summary(span) <= target:
                 break
-        # Only what would overflow all the same costs the latest loop, and then the running one.
+        # If the prompt would still overflow, summarise the latest loop too, then the running one.
         for stop in (start, max(start, plan.turns[-1]), len(plan.entries) - 1):
             span = plan.span(stop)
             if plan.tokens - max(0, span - forecast_summary(span)) <= limit:
@@ -123,6 +179,7 @@ class Guarded(Snapshot):
         self._project(plan, plan.results(start, stop, above=Form.PREVIEW), budget=0)
 
     def _project(self, plan: Plan, results: list[int], budget: int) -> None:
+        """Shorten evidence to excerpts while the budget lasts, others to previews."""
         for index in results:
             entry = plan.entries[index]
             if plan.forms[index] > Form.EXCERPT:
@@ -134,3 +191,49 @@ class Guarded(Snapshot):
                 plan.show(index, Form.EXCERPT)
             else:
                 plan.show(index, Form.HANDLE if self.past_budget == "handle" else Form.PREVIEW)
+
+
+POLICIES = Plugins(
+    "benchpack.policies",
+    ContextPolicy,  # type: ignore[type-abstract]
+    {
+        "summarization": "benchpack._context.policies:Summarization",
+        "masking": "benchpack._context.policies:Masking",
+        "snapshot": "benchpack._context.policies:Snapshot",
+        "preview": "benchpack._context.policies:Preview",
+        "guarded": "benchpack._context.policies:Guarded",
+    },
+)
+
+
+def _policy_from_preset(given: Any) -> Any:
+    options = {"policy": given} if isinstance(given, str) else given
+    if not isinstance(options, dict):
+        return given
+    if "policy" not in options:
+        names = did_you_mean("", POLICIES.names(), "Policies")
+        raise ValueError(f'needs a "policy"\n{names}')
+    name = str(options["policy"])
+    found = POLICIES.find(name)
+    if found is None:
+        fix = did_you_mean(name, POLICIES.names(), "Policies")
+        raise _error_at("policy", f'unknown policy "{name}"\n{fix}')
+    for key in options:
+        if key not in found.model_fields:
+            fix = did_you_mean(str(key), found.model_fields, "Valid keys")
+            raise _error_at(key, f'unknown key "{key}"\n{fix}')
+    return found.model_validate(options)
+
+
+def _error_at(key: str, text: str) -> ValidationError:
+    context = {"error": ValueError(text)}
+    return ValidationError.from_exception_data(
+        "context", [{"type": "value_error", "loc": (key,), "input": key, "ctx": context}]
+    )
+
+
+# A preset's `context`: a policy's name, or a mapping of `policy` and that policy's options.
+Context = Annotated[
+    SerializeAsAny[ContextPolicy],
+    BeforeValidator(_policy_from_preset, json_schema_input_type=str | dict[str, Any]),
+]
