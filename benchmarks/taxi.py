@@ -27,7 +27,7 @@ import psutil
 import benchpack
 from benchpack._base.files import link_files
 from benchpack._base.progress import no_progress
-from benchpack._workspace.data import stage
+from benchpack._workspace.data import cache_data
 from benchpack._workspace.sql import SqlPool
 
 PACK = Path(__file__).resolve().parents[1] / "taskpacks" / "nyc-taxi-fleet" / "1.0.0"
@@ -84,10 +84,10 @@ def measure(command: list[str], folder: Path) -> Measured:
 
 def lay_out_inputs(pack: benchpack.Pack, folder: Path) -> None:
     """They are cached by now, so no SQL runs."""
-    staging = stage(
+    caching = cache_data(
         pack.folder, pack.data, {}, SqlPool(), state=None, data_dir=None, progress=no_progress
     )
-    link_files(asyncio.run(staging).files, folder)
+    link_files(asyncio.run(caching).files, folder)
 
 
 def compare(rows: int, rounds: int, folder: Path) -> None:

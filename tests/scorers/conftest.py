@@ -8,7 +8,7 @@ from benchpack._scorers import SCORERS, PitfallOutput, Scoring
 from benchpack._spec.case import Case
 from benchpack._spec.events import End
 from benchpack._spec.trial import Trial
-from benchpack._workspace.data import StagedData
+from benchpack._workspace.data import CachedData
 from benchpack._workspace.sql import SqlPool
 
 
@@ -31,7 +31,7 @@ def score(tmp_path_factory):
             name: PitfallOutput(text or "", {path: text} if path and text else {})
             for name, text in (pitfalls or {}).items()
         }
-        data = StagedData({}, {}, None, pool)
+        data = CachedData({}, {}, None, pool)
         try:
             prepared = await scorer.prepare(data)
         finally:

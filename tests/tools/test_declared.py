@@ -208,6 +208,15 @@ def test_sound_tools_have_no_flaw(python, tmp_path):
         assert flaws(entry, tmp_path) == []
 
 
+def test_a_default_is_data_but_a_parameter_named_default_is_a_schema(tmp_path):
+    def flaws_of(**properties):
+        return flaws({"returns": 1, "parameters": {"properties": properties}}, tmp_path)
+
+    reference = {"$ref": "#/gone"}
+    assert flaws_of(link={"default": reference, "enum": [reference]}) == []
+    assert "leads nowhere" in flaws_of(default=reference)[0].cause
+
+
 @pytest.mark.parametrize("name", TOOLS.built_in)
 def test_a_built_in_tool_has_its_name_and_a_valid_schema(name):
     info = TOOLS.find(name).model_validate({"description": "Ours."}).info()

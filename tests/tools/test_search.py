@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchpack._base.errors import BenchError
-from benchpack._tools.index import Index
+from benchpack._tools.search_index import SearchIndex
 
 SEARCH = {"use": "search", "corpus": "docs"}
 PAGES = {
@@ -81,9 +81,9 @@ def test_a_small_snippet_still_shows_the_match(start):
 
 def test_the_index_is_built_once_per_run(start, trial):
     trial(SEARCH, query="parcels")
-    for file in trial.workspace.inputs.files.values():
+    for file in trial.workspace.resources.inputs.values():
         file.unlink()
-    assert start(trial.workspace.inputs).output(SEARCH, query="parcels").pages == ["shipping"]
+    assert start(trial.workspace.resources).output(SEARCH, query="parcels").pages == ["shipping"]
 
 
 def test_a_corpus_without_text_is_the_packs_fault(start):
@@ -93,7 +93,9 @@ def test_a_corpus_without_text_is_the_packs_fault(start):
 
 @given(page=st.text(max_size=600), query=st.text(st.characters(), max_size=30))
 def test_any_query_is_safe_and_a_snippet_is_part_of_its_page(page, query):
-    hits = Index({"a.md": f"needle {page}"}).search(f"{query} needle", hits=1, snippet_chars=50)
+    hits = SearchIndex({"a.md": f"needle {page}"}).search(
+        f"{query} needle", hits=1, snippet_chars=50
+    )
     (snippet,) = [hit.snippet.strip("… ") for hit in hits]
     assert len(snippet) <= 50
     assert snippet in f"needle {page}"

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from benchpack._spec.tool_output import ToolError
-from benchpack._tools import Inputs
+from benchpack._workspace.resources import RunResources
 
 
 def test_rows_come_as_csv_in_which_null_is_not_text(trial):
@@ -72,7 +72,7 @@ def test_what_real_models_sent_works(start, shared_data, tmp_path):
     months = {f"data/yellow_tripdata_2025-0{month}.parquet": sample for month in range(1, 10)}
     copy = tmp_path / "sample.parquet"
     copy.write_bytes(sample.read_bytes())
-    inputs = Inputs(dict.fromkeys(months, copy), tmp_path)
+    inputs = RunResources(dict.fromkeys(months, copy), tmp_path)
     sql_calls, refusals = 0, []
     for script in sorted((shared_data / "recorded").glob("*.json")):
         trial = start(inputs)

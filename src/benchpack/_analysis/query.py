@@ -22,8 +22,7 @@ from benchpack._base.progress import log
 from benchpack._base.text import count
 from benchpack._bundle import TABLES, Bundle, TableName
 from benchpack._bundle.tables import COLUMNS
-from benchpack._workspace.sql.engine import CLOSED
-from benchpack._workspace.sql.paths import literal
+from benchpack._workspace.sql import LOCKED_DOWN, literal
 
 _TABLES = f"The tables are {', '.join(TABLES)} and runs; DESCRIBE trials lists columns."
 _REACHES_ANY_TABLE = r"information_schema|duckdb_|\bshow\b|\bquery"
@@ -38,7 +37,7 @@ class Answer:
 
 def query(sql: str, bundles: Sequence[Bundle], limit: int | None = None) -> Answer:
     with tempfile.TemporaryDirectory(prefix="benchpack-") as spill:
-        config = {**CLOSED, "temp_directory": spill}
+        config = {**LOCKED_DOWN, "temp_directory": spill}
         with duckdb.connect(config=config) as connection, _explained():
             connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
             statements = connection.extract_statements(sql)

@@ -8,7 +8,7 @@ from benchpack._base.progress import Progress, log
 from benchpack._base.threads import wait_for
 from benchpack._packs import Pack, load
 from benchpack._registry.locating import OnlyYanked
-from benchpack._workspace.data import stage
+from benchpack._workspace.data import cache_data
 from benchpack._workspace.sql import SqlPool
 
 
@@ -57,6 +57,8 @@ async def fetch_remote_data(pack: Pack, data_dir: Path | None, progress: Progres
     """Only downloads: none of the pack's SQL or Python runs."""
     remote, pool = [item for item in pack.data if item.url], SqlPool()
     try:
-        await stage(pack.folder, remote, {}, pool, state=None, data_dir=data_dir, progress=progress)
+        await cache_data(
+            pack.folder, remote, {}, pool, state=None, data_dir=data_dir, progress=progress
+        )
     finally:
         await pool.close()

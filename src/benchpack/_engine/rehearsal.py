@@ -25,7 +25,7 @@ from benchpack._spec.case import Case, Step
 from benchpack._spec.results import Settings, TrialResult
 from benchpack._spec.trial import Trial
 from benchpack._tools import Workspace
-from benchpack._workspace.workspace import sql_errors
+from benchpack._workspace.state import sql_errors
 
 
 @asynccontextmanager

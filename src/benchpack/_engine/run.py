@@ -16,9 +16,9 @@ from benchpack._runners import Runner
 from benchpack._scorers.expected import Expected
 from benchpack._spec.case import Case
 from benchpack._spec.results import Arm, Price, Settings
-from benchpack._tools import Inputs, Tool
-from benchpack._workspace.data import StagedData
-from benchpack._workspace.data import stage as stage_data
+from benchpack._tools import Tool
+from benchpack._workspace.data import CachedData, cache_data
+from benchpack._workspace.resources import RunResources
 from benchpack._workspace.sql import SqlPool
 
 
@@ -51,8 +51,8 @@ class Run:
 
     sql: SqlPool = field(init=False)
     models: Models = field(init=False)
-    data: StagedData = field(init=False)
-    inputs: Inputs = field(init=False)
+    data: CachedData = field(init=False)
+    resources: RunResources = field(init=False)
     _closing: AsyncExitStack = field(init=False)
 
     def __post_init__(self) -> None:
@@ -98,7 +98,7 @@ class Run:
         if pack.spec.state or any(entry.use == "execute_sql" for entry in pack.spec.tools):
             self.sql.warm()
         if at_hand is None:
-            self.data = await stage_data(
+            self.data = await cache_data(
                 pack.folder,
                 pack.data,
                 pack.located.files,
@@ -108,9 +108,9 @@ class Run:
                 progress=progress,
             )
         else:
-            self.data = StagedData(at_hand, {}, pack.spec.state, self.sql)
+            self.data = CachedData(at_hand, {}, pack.spec.state, self.sql)
         self._closing.push_async_callback(self.data.close)
-        self.inputs = Inputs(self.data.files, pack.folder)
+        self.resources = RunResources(self.data.files, pack.folder)
 
     def connect_models(self) -> None:
         """Importing a client holds up the event loop, which no trial's clock should see."""

@@ -123,7 +123,7 @@ async def play(run: Run, player: Player, case: Case, agent: Agent, attempt: Atte
     clock = Clock(brief.limits.seconds)
     now = datetime.now(UTC).isoformat(timespec="milliseconds")
     log.append(Start(attempt=attempt.number, time=now, system=brief.system, task=brief.task))
-    workspace = Workspace(run.inputs, run.sql, run.pack.spec.state)
+    workspace = Workspace(run.resources, run.sql, run.pack.spec.state)
     workspace.while_waiting = clock.paused
     models = ModelCalls(run.models, log, clock, attempt.recording)
     tools = ToolCalls(

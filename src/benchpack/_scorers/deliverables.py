@@ -22,8 +22,7 @@ from benchpack._spec.case import Case, Deliverable
 from benchpack._spec.results import FieldScore, Score
 from benchpack._spec.scope import Scope
 from benchpack._spec.trial import Trial
-from benchpack._workspace.sql import SqlError, SqlPool
-from benchpack._workspace.sql.paths import literal
+from benchpack._workspace.sql import SqlError, SqlPool, SqlSession, literal
 
 _PARQUET_SECONDS = 60
 _MAX_DEPTH = limits.NESTING - 1  # in an agent's file the innermost value counts as a level
@@ -98,7 +97,7 @@ async def read_sheet(
     if file.kind != "parquet":
         return parse_sheet(text_of(folder, file.path), file, known)
     locate(folder, file.path)
-    session = pool.session(folder, [file.path])
+    session = SqlSession(pool, folder, [file.path])
     sql = f"FROM read_parquet({literal(file.path)}, hive_partitioning = false)"
     try:
         result = await session.run(sql, seconds=_PARQUET_SECONDS, max_rows=limits.TABLE_ROWS)

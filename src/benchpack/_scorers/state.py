@@ -15,6 +15,7 @@ from benchpack._spec.results import Score
 from benchpack._spec.scope import Scope
 from benchpack._spec.trial import Trial
 from benchpack._workspace.sql import SqlError
+from benchpack._workspace.state import open_stored_state
 
 Row = list[JsonValue]
 
@@ -47,7 +48,7 @@ class State(Scorer):
 
     async def score(self, trial: Trial, scoring: Scoring) -> Score:
         written: list[JsonValue] = self.expect if isinstance(self.expect, list) else [self.expect]
-        session = scoring.sql.stored_state(trial.state)
+        session = open_stored_state(scoring.sql, trial.state)
         try:
             result = await session.run(self.sql, max_rows=len(written) + 1000)
         except SqlError as error:

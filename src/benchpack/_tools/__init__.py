@@ -4,10 +4,9 @@ from benchpack._base.plugins import Plugins
 from benchpack._tools.base import Tool
 from benchpack._tools.declared import DeclaredTool
 from benchpack._tools.toolset import open_toolset
-from benchpack._workspace.inputs import Inputs
 from benchpack._workspace.workspace import Workspace
 
-__all__ = ["TOOLS", "DeclaredTool", "Inputs", "Tool", "Workspace", "open_toolset"]
+__all__ = ["TOOLS", "DeclaredTool", "Tool", "Workspace", "open_toolset"]
 
 TOOLS: Plugins[Tool] = Plugins(
     "benchpack.tools",

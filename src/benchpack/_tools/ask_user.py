@@ -7,7 +7,7 @@ from pydantic import Field
 
 from benchpack._spec.messages import ToolInfo
 from benchpack._spec.tool_output import ToolOutput
-from benchpack._tools.built_in import BuiltIn, arguments, text
+from benchpack._tools.base import BuiltIn, arguments, text
 from benchpack._workspace.workspace import Workspace
 
 

@@ -1,8 +1,10 @@
 """A tool that the pack declares, with `returns`, `sql` or `python` as its body."""
 
+import inspect
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, Self
 
 from pydantic import Field, JsonValue, model_validator
@@ -11,18 +13,19 @@ from pydantic_core import to_jsonable_python
 from benchpack._base.errors import bad_input
 from benchpack._base.files import stays_inside
 from benchpack._base.limits import TOOL_OUTPUT_CHARS
+from benchpack._base.plugins import load_target
 from benchpack._base.text import clip, count
+from benchpack._base.threads import in_daemon_thread
 from benchpack._spec.base import Flaw, Text
 from benchpack._spec.events import Handle
 from benchpack._spec.messages import ToolInfo
 from benchpack._spec.scope import Scope
 from benchpack._spec.tool_output import ToolError, ToolOutput
-from benchpack._tools.base import Tool
-from benchpack._tools.built_in import SqlSeconds, ToolName
+from benchpack._tools.base import SqlSeconds, Tool, ToolName
 from benchpack._tools.parameters import schema_flaws, sql_flaws
-from benchpack._tools.python_body import call_function
 from benchpack._workspace.sql import Rows
-from benchpack._workspace.workspace import Workspace, sql_errors
+from benchpack._workspace.state import sql_errors
+from benchpack._workspace.workspace import Workspace
 
 _ROOM = TOOL_OUTPUT_CHARS - 200
 # No value of a bound argument can cause these.
@@ -77,7 +80,7 @@ class DeclaredTool(Tool):
             return ToolOutput(_records(rows), None if rows.changed else self._handle(args))
         if self.python:
             given = {**self._defaults(), **args}
-            result = await call_function(self.python, given, self._properties(), workspace)
+            result = await _call_function(self.python, given, self._properties(), workspace)
             return result if isinstance(result, ToolOutput) else ToolOutput(_as_text(result))
         return ToolOutput(_as_text(self.returns), self._handle(args))
 
@@ -110,6 +113,48 @@ class DeclaredTool(Tool):
             for name, schema in self._properties().items()
             if isinstance(schema, dict) and "default" in schema
         }
+
+
+async def _call_function(
+    target: str, args: Mapping[str, Any], declared: Collection[str], workspace: Workspace
+) -> Any:
+    async def load() -> tuple[Callable[..., Any], inspect.Signature]:
+        function = load_target(target, workspace.resources.pack_folder)
+        return function, inspect.signature(function)
+
+    function, signature = await workspace.resources.once(("python", target), load)
+    call = partial(function, **_keywords(signature, args, declared, workspace))
+    try:
+        if inspect.iscoroutinefunction(function):
+            result = call()
+        else:
+            with workspace.lent_to_thread():
+                result = await in_daemon_thread(call)
+        return await result if inspect.isawaitable(result) else result
+    except SystemExit as error:
+        raise RuntimeError(f"{target} called sys.exit({error.code!r})") from error
+
+
+def _keywords(
+    signature: inspect.Signature,
+    args: Mapping[str, Any],
+    declared: Collection[str],
+    workspace: Workspace,
+) -> dict[str, Any]:
+    """Arguments that the model made up are dropped, and missing optional ones are None."""
+    named = signature.parameters
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in named.values())
+    keywords = {
+        name: value
+        for name, value in args.items()
+        if name in declared or (takes_any and name not in named)
+    }
+    for name, parameter in named.items():
+        if name in declared and parameter.default is parameter.empty:
+            keywords.setdefault(name, None)
+    if "workspace" in named and "workspace" not in declared:
+        keywords["workspace"] = workspace
+    return keywords
 
 
 def _records(result: Rows) -> str:

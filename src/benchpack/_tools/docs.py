@@ -10,7 +10,8 @@ from typing import Any
 from benchpack._base.text import one_line, printable
 from benchpack._spec.messages import ToolInfo
 from benchpack._spec.tool_output import ToolError, ToolOutput
-from benchpack._tools.built_in import BuiltIn, arguments, text
+from benchpack._tools.base import BuiltIn, arguments, text
+from benchpack._workspace.sql import SqlSession
 from benchpack._workspace.workspace import Workspace
 
 _WRITTEN = Path(__file__).with_name("reference")
@@ -94,7 +95,7 @@ async def _find(path: str, workspace: Workspace) -> str | None:
     if "functions" not in words and words[-1] in _written():
         return _written()[words[-1]]
     part = int(words.pop()) if len(words) > 1 and words[-1].isdecimal() else 1
-    functions = await workspace.inputs.once("functions", lambda: _functions(workspace))
+    functions = await workspace.resources.once("functions", lambda: _functions(workspace))
     name = words[-1]
     family = {"text": "string", "char": "string", "math": "numeric"}.get(name, name.rstrip("s"))
     if "functions" in words and family in _FAMILIES:
@@ -114,7 +115,7 @@ def _topic(words: list[str]) -> str | None:
 
 
 async def _functions(workspace: Workspace) -> dict[str, _Function]:
-    session = workspace.pool.session(workspace.inputs.new_folder())
+    session = SqlSession(workspace.pool, workspace.resources.new_folder())
     try:
         rows: list[Any] = (await session.run(_FUNCTIONS)).rows
     finally:
@@ -144,7 +145,7 @@ def _family(name: str, labels: list[str], *, described: bool) -> str | None:
 
 
 def _function_page(function: _Function) -> str:
-    example = function.example and f"Example: {function.example}"
+    example = f"Example: {function.example}" if function.example else ""
     signatures = "\n".join(function.signatures[:20])
     parts = [f"# {function.name}", signatures, function.description, example]
     return "\n\n".join(filter(None, parts))
@@ -160,5 +161,5 @@ def _family_page(family: str, functions: Mapping[str, _Function], part: int) -> 
             parts[-1] += line + "\n"
     if not 1 <= part <= len(parts):
         return None
-    more = f" This list goes on in functions/{family}/{part + 1}." * (part < len(parts))
+    more = f" This list goes on in functions/{family}/{part + 1}." if part < len(parts) else ""
     return f"# Functions: {family}\n\n{parts[part - 1]}\nRead functions/NAME for an example.{more}"

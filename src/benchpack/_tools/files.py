@@ -14,8 +14,8 @@ from benchpack._base.limits import DELIVERABLE_BYTES, MB
 from benchpack._base.text import count, decode, fold, one_line
 from benchpack._spec.messages import ToolInfo
 from benchpack._spec.tool_output import ToolError, ToolOutput
-from benchpack._tools.built_in import BuiltIn, OutputChars, arguments, text
-from benchpack._workspace.sql.paths import tidy
+from benchpack._tools.base import BuiltIn, OutputChars, arguments, text
+from benchpack._workspace.paths import tidy
 from benchpack._workspace.workspace import Workspace
 
 _PATH = text("The file's path, relative to the workspace.")
@@ -42,7 +42,7 @@ class ListFiles(BuiltIn):
         lines: list[str] = []
         room = self.max_chars
         for path in paths:
-            note = ", read-only" if path in workspace.inputs.files else ""
+            note = ", read-only" if path in workspace.resources.inputs else ""
             line = f"{path} ({count(files[path].stat().st_size, 'byte')}{note})"
             room -= len(line) + 1
             if room < 0:
@@ -90,7 +90,7 @@ class ReadFile(BuiltIn):
             part = self._read(path, file, offset, limit)
         else:
             part = await asyncio.to_thread(self._read, path, file, offset, limit)
-        pages = [PurePosixPath(path).stem] if path in workspace.inputs.files else []
+        pages = [PurePosixPath(path).stem] if path in workspace.resources.inputs else []
         return ToolOutput(part, self.handle(args), exact=True, pages=pages)
 
     def _read(self, path: str, file: Path, offset: int, limit: int) -> str:
@@ -144,8 +144,10 @@ def is_text(file: Path) -> bool:
 
 def _require_text(path: str, file: Path) -> None:
     if not is_text(file):
-        hint = f" Query it with SQL: SELECT * FROM '{path}' LIMIT 5"
-        raise ToolError(f"'{path}' is not a text file." + hint * path.endswith(".parquet"))
+        message = f"'{path}' is not a text file."
+        if path.endswith(".parquet"):
+            message += f" Query it with SQL: SELECT * FROM '{path}' LIMIT 5"
+        raise ToolError(message)
 
 
 class WriteFile(BuiltIn):
@@ -182,7 +184,7 @@ class UpdateFile(BuiltIn):
     async def call(self, args: Mapping[str, Any], workspace: Workspace) -> ToolOutput:
         path, old, new = tidy(args["path"]), args["old"], args["new"]
         file = workspace.locate(path)
-        if refusal := workspace.inputs.read_only.refusal(path):
+        if refusal := workspace.resources.read_only.refusal(path):
             raise ToolError(refusal)
         _require_text(path, file)
         too_large = f"Only files of up to {DELIVERABLE_BYTES // MB} MB can be updated."

@@ -21,7 +21,7 @@ def schema_flaws(schema: dict[str, Any]) -> Iterator[Flaw]:
     if schema.get("type", "object") != "object":
         fix = 'Write "type: object" and put each argument under "properties".'
         yield Flaw(("parameters", "type"), "the parameters are not an object", fix)
-    elif flaws := [] if _plainly_valid(schema) else list(_invalid(schema)):
+    elif flaws := list(_invalid(schema)):
         yield from flaws
     elif "properties" not in schema and (stray := _bare_properties(schema)):
         fix = f'Write "type: object" and put "{stray[0]}" under "properties".'
@@ -43,26 +43,6 @@ def sql_flaws(sql: str, known: list[str]) -> Iterator[Flaw]:
             yield Flaw(("sql",), f"${name} is not a parameter of this tool", fix)
 
 
-def _plainly_valid(schema: Any) -> bool:
-    """True for the everyday schemas, which are not worth importing jsonschema for."""
-    return isinstance(schema, dict) and all(map(_plain_keyword, schema, schema.values()))
-
-
-def _plain_keyword(key: str, value: Any) -> bool:
-    match key, value:
-        case "type", str():
-            return value in _TYPES
-        case "properties", dict():
-            return all(map(_plainly_valid, value.values()))
-        case "items", _:
-            return _plainly_valid(value)
-        case "required", list():
-            return all(isinstance(name, str) for name in value) and len(set(value)) == len(value)
-        case ("description", str()) | ("enum", list()) | ("additionalProperties", bool()):
-            return True
-    return key == "default"
-
-
 def _invalid(schema: dict[str, Any]) -> Iterator[Flaw]:
     from jsonschema import Draft202012Validator, SchemaError
 
@@ -80,11 +60,17 @@ def _invalid(schema: dict[str, Any]) -> Iterator[Flaw]:
 
 
 def _references(node: Any) -> Iterator[str]:
-    if isinstance(node, dict) and isinstance(node.get("$ref"), str):
-        yield node["$ref"]
-    if isinstance(node, dict | list):
-        for child in node.values() if isinstance(node, dict) else node:
-            yield from _references(child)
+    if isinstance(node, list):
+        for item in node:
+            yield from _references(item)
+    elif isinstance(node, dict):
+        for key, value in node.items():
+            if key == "$ref" and isinstance(value, str):
+                yield value
+            elif key in ("properties", "$defs") and isinstance(value, dict):  # keys are names
+                yield from _references(list(value.values()))
+            elif key not in ("default", "enum"):  # these hold data
+                yield from _references(value)
 
 
 def _resolves(reference: str, schema: dict[str, Any]) -> bool:

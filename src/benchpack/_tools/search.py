@@ -15,12 +15,12 @@ from benchpack._spec.base import Flaw, RelativePath
 from benchpack._spec.messages import ToolInfo
 from benchpack._spec.scope import Scope
 from benchpack._spec.tool_output import ToolError, ToolOutput
-from benchpack._tools.built_in import BuiltIn, arguments, text
+from benchpack._tools.base import BuiltIn, arguments, text
 from benchpack._tools.files import is_text
 from benchpack._workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from benchpack._tools.index import Index
+    from benchpack._tools.search_index import SearchIndex
 
 
 class Search(BuiltIn):
@@ -48,8 +48,8 @@ class Search(BuiltIn):
     async def call(self, args: Mapping[str, Any], workspace: Workspace) -> ToolOutput:
         if not args["query"].strip():
             raise ToolError("The query is empty. Give some words to search for.")
-        files = workspace.inputs.files
-        index = await workspace.inputs.once(
+        files = workspace.resources.inputs
+        index = await workspace.resources.once(
             ("search", self.corpus), lambda: asyncio.to_thread(self._index, files)
         )
         hits = await asyncio.to_thread(index.search, args["query"], self.hits, self.snippet_chars)
@@ -68,8 +68,8 @@ class Search(BuiltIn):
             pages.append(page)
         return ToolOutput("\n\n".join(parts) or "No results.", self.handle(args), pages=pages)
 
-    def _index(self, files: Mapping[str, Path]) -> "Index":
-        from benchpack._tools.index import Index
+    def _index(self, files: Mapping[str, Path]) -> "SearchIndex":
+        from benchpack._tools.search_index import SearchIndex
 
         pages = {
             path: read_text(file)
@@ -79,4 +79,4 @@ class Search(BuiltIn):
         if not pages:
             fix = "Set the search tool's corpus to a folder of text files under data."
             raise bad_input(self.corpus or "data", "holds no text file to search", fix)
-        return Index(pages)
+        return SearchIndex(pages)

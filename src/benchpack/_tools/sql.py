@@ -10,9 +10,10 @@ from pydantic import Field, JsonValue
 from benchpack._base.text import clip, count
 from benchpack._spec.messages import ToolInfo
 from benchpack._spec.tool_output import ToolOutput
-from benchpack._tools.built_in import BuiltIn, OutputChars, SqlSeconds, arguments, text
+from benchpack._tools.base import BuiltIn, OutputChars, SqlSeconds, arguments, text
 from benchpack._workspace.sql import Rows
-from benchpack._workspace.workspace import Workspace, sql_errors
+from benchpack._workspace.state import sql_errors
+from benchpack._workspace.workspace import Workspace
 
 _SQL = arguments("sql", sql=text("One or more DuckDB statements, separated by semicolons."))
 _NEEDS_QUOTES = re.compile(r'[",\r\n]|^(NULL)?$')

@@ -1,24 +1,21 @@
-"""One trial's files and database."""
+"""What one trial's tools act on: its files, and the way to its database."""
 
 import asyncio
-import errno
-import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from benchpack._base.errors import bad_input, did_you_mean
-from benchpack._base.files import cache_dir
+from benchpack._base.errors import did_you_mean
 from benchpack._base.limits import DELIVERABLE_BYTES, MB
 from benchpack._base.text import decode, one_line, printable, well_formed
 from benchpack._base.threads import in_event_loop
 from benchpack._spec.tool_output import ToolError
-from benchpack._workspace.inputs import Inputs, Scratch
-from benchpack._workspace.sql import SqlError, SqlPool, SqlSession
-from benchpack._workspace.sql.messages import SetupError
-from benchpack._workspace.sql.paths import tidy
+from benchpack._workspace.paths import tidy
+from benchpack._workspace.resources import RunResources, TrialFolder
+from benchpack._workspace.sql import SqlPool, SqlSession
+from benchpack._workspace.state import TrialState
 
 WORKSPACE_BYTES = 1024 * MB
 
@@ -29,27 +26,22 @@ class Workspace:
     Public: read_text, write_text, files, query and sql.
     """
 
-    def __init__(self, inputs: Inputs, pool: SqlPool, state: str | None) -> None:
-        self.inputs = inputs
+    def __init__(self, resources: RunResources, pool: SqlPool, state: str | None) -> None:
+        self.resources = resources
         self.pool = pool
         self.free_sql_ran = False  # if so, the agent may have changed the pack's tables
+        # Wraps each wait for an SQL worker, which is not the agent's time.
         self.while_waiting: Callable[[], AbstractContextManager[object]] = nullcontext
-        self._state = state
-        self._scratch: Scratch | None = None
-        self._session: SqlSession | None = None
+        self._folder = TrialFolder(resources)
+        self._state = TrialState(resources, pool, self._folder, state)
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._reusable = True
-        self._closed = False
 
     @property
     def sql(self) -> SqlSession:
         """The trial's own database, set up by the pack's `state`."""
-        if self._session is None:
-            scratch = self._borrow()
-            self.inputs.link_into(scratch)
-            self._session = self.pool.session(scratch.folder, self.inputs.files, setup=self._state)
-            self._session.while_waiting = self.while_waiting
-        return self._session
+        session = self._state.session
+        session.while_waiting = self.while_waiting
+        return session
 
     def query(self, sql: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
         """For a plain function: the rows of `sql`. An async one awaits `sql.run` instead."""
@@ -64,12 +56,12 @@ class Workspace:
 
     def files(self) -> dict[str, Path]:
         """Each path that the agent sees, in order, and where it lies."""
-        return dict(sorted({**self.inputs.files, **self._written()}.items()))
+        return dict(sorted({**self.resources.inputs, **self._folder.written()}.items()))
 
     def locate(self, path: str) -> Path:
         path = tidy(path)
-        if path in self.inputs.files:
-            return self.inputs.files[path]
+        if path in self.resources.inputs:
+            return self.resources.inputs[path]
         files = self.files()
         if path in files:
             return files[path]
@@ -83,14 +75,14 @@ class Workspace:
 
     def write_text(self, path: str, content: str) -> None:
         path = tidy(path)
-        if refusal := self.inputs.read_only.refusal(path):
+        if refusal := self.resources.read_only.refusal(path):
             raise ToolError(refusal)
         raw = well_formed(content).encode()
         if len(raw) > DELIVERABLE_BYTES:
             raise ToolError(f"The text is larger than {DELIVERABLE_BYTES // MB} MB. Write less.")
         if len(raw) > self.room(replacing=path):
             raise ToolError(f"The workspace holds at most {WORKSPACE_BYTES // MB:,} MB.")
-        file = self._borrow().folder / path
+        file = self._folder.path() / path
         if file.is_dir():
             raise ToolError(f"'{path}' is a folder. Write under another name.")
         try:
@@ -102,25 +94,26 @@ class Workspace:
     def room(self, replacing: str = "") -> int:
         """The bytes that may still be written."""
         used = sum(
-            file.stat().st_size for path, file in self._written().items() if path != replacing
+            file.stat().st_size
+            for path, file in self._folder.written().items()
+            if path != replacing
         )
         return max(0, WORKSPACE_BYTES - used)
 
     @contextmanager
     def lent_to_thread(self) -> Iterator[None]:
+        """While a plain function uses the workspace from a thread of its own."""
         self._loop = asyncio.get_running_loop()
         try:
             yield
         except asyncio.CancelledError:
-            self._reusable = False  # the thread cannot be stopped, and may still write
+            self._folder.reusable = False  # the thread cannot be stopped, and may still write
             raise
 
     async def store(self, folder: Path) -> None:
         """Move what the agent wrote to `files/`, and dump a pack's end state to `state/`."""
-        if self._state:
-            with sql_errors(shown=False):
-                await self._store_state(folder / "state")
-        for path, file in self._written().items():
+        await self._state.store(folder / "state")
+        for path, file in self._folder.written().items():
             target = folder / "files" / path
             target.parent.mkdir(parents=True, exist_ok=True)
             try:
@@ -129,73 +122,5 @@ class Workspace:
                 await asyncio.to_thread(shutil.move, file, target)
 
     async def close(self) -> None:
-        self._closed = True
-        if self._session:
-            await self._session.close()
-        own = list(self._own_entries())
-        scratch, self._scratch = self._scratch, None
-        for entry in own:
-            if entry.is_dir():
-                shutil.rmtree(entry)
-            else:
-                entry.unlink()
-        if scratch and self._reusable:
-            self.inputs.give_back(scratch)
-
-    async def _store_state(self, folder: Path) -> None:
-        dumped = None
-        if self._session and self._session.as_set_up:
-            await self._session.close()  # frees its worker for the dump
-            self._session = None
-        if self._session is None:
-            dumped = await self.inputs.once(("state", self._state), self._dump_setup)
-        if dumped:
-            shutil.copytree(dumped, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
-        else:
-            folder.mkdir(parents=True, exist_ok=True)
-            await self.sql.dump(folder)
-
-    async def _dump_setup(self) -> Path | None:
-        """The untouched state, unless it differs from one setup to the next."""
-        fresh = Workspace(self.inputs, self.pool, self._state)
-        try:
-            folder = self.inputs.new_folder()
-            await fresh.sql.dump(folder)
-            return folder if fresh.sql.as_set_up else None
-        finally:
-            await fresh.close()
-
-    def _borrow(self) -> Scratch:
-        if self._closed:
-            raise RuntimeError("The trial has ended, and its workspace is closed.")
-        self._scratch = self._scratch or self.inputs.borrow()
-        return self._scratch
-
-    def _own_entries(self) -> Iterator[Path]:
-        for entry in self._scratch.folder.iterdir() if self._scratch else ():
-            if not self.inputs.read_only.covers(entry.name):
-                yield entry
-
-    def _written(self) -> dict[str, Path]:
-        written = {}
-        for entry in self._own_entries():
-            walked = (Path(top, name) for top, _, names in os.walk(entry) for name in names)
-            for file in walked if entry.is_dir() else [entry]:
-                written[file.relative_to(entry.parent).as_posix()] = file
-        return written
-
-
-@contextmanager
-def sql_errors(*, shown: bool = True) -> Iterator[None]:
-    """Tell the pack's faults from a statement's, which the agent is `shown`."""
-    try:
-        yield
-    except SetupError as error:
-        raise bad_input("state", str(error), "Mend the SQL under state in pack.yaml.") from error
-    except SqlError as error:
-        full = os.strerror(errno.ENOSPC)
-        if str(error).startswith("IO Error") and f": {full}" in str(error):
-            raise OSError(errno.ENOSPC, full, str(cache_dir())) from error
-        if not shown:
-            raise
-        raise ToolError(str(error)) from error
+        await self._state.close()
+        self._folder.close()

@@ -23,7 +23,7 @@ from benchpack._tools import DeclaredTool, Tool
 from benchpack._tools.files import ListFiles, ReadFile, is_text
 from benchpack._tools.search import Search
 from benchpack._tools.sql import ExecuteSql
-from benchpack._workspace.sql.paths import identifier, literal
+from benchpack._workspace.sql import identifier, literal
 
 _MORE_LINES = re.compile(r"\[Lines \d+ to \d+\. There is more: go on with offset=(\d+)\.\]\Z")
 _ROW_COUNT = re.compile(r"\n(\([\d,]+ rows?\)|\[The first .*\])\Z")
@@ -67,7 +67,7 @@ class ReadableContent:
         found: list[Reading] = []
 
         async def agent(brief: Brief, gateway: Gateway) -> str:
-            reader = _Reader(gateway, tools, self._run.inputs.files, found)
+            reader = _Reader(gateway, tools, self._run.data.files, found)
             with suppress(_LimitReached, TrialStopped):
                 await (reader.search(query) if query else reader.read_all())
             return ""

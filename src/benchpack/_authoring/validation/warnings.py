@@ -21,7 +21,7 @@ from benchpack._spec.trial import Trial
 from benchpack._tools import DeclaredTool, Tool
 from benchpack._tools.files import ReadFile, UpdateFile, WriteFile
 from benchpack._tools.sql import ExecuteSql
-from benchpack._workspace.data.copies import on_disk, own_files
+from benchpack._workspace.data import on_disk, own_files
 
 _ANSWER_KEY = re.compile(r"(?i)(?<![a-z])(answer|solution|expected|gold|truth)s?(?![a-z])")
 _SHORTEST_ANSWER = 3  # anything shorter turns up in most data by chance

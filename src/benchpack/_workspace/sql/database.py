@@ -1,28 +1,33 @@
 """One session's database, inside a worker whose working directory is the session's folder."""
 
 import os
+import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import duckdb
 
+from benchpack._base.files import folder_name, reserved_on_windows
+from benchpack._base.limits import MB
 from benchpack._base.text import clip
-from benchpack._workspace.sql import guard, values
-from benchpack._workspace.sql.engine import Engine
-from benchpack._workspace.sql.guard import Statement
-from benchpack._workspace.sql.messages import Message, SqlError
-from benchpack._workspace.sql.paths import (
-    ReadOnly,
+from benchpack._workspace.paths import MAX_NAME_BYTES, ReadOnlyPaths, tidy
+from benchpack._workspace.sql.common import (
+    DATABASE_BYTES,
+    LOCKED_DOWN,
+    SPILL_BYTES,
+    Message,
+    SqlError,
     identifier,
     literal,
-    loading_sql,
-    table_file,
-    tidy,
 )
-from benchpack._workspace.sql.watch import Watch
+from benchpack._workspace.sql.guard import Statement, admit
+from benchpack._workspace.sql.results import ResultReader
+from benchpack._workspace.sql.watchdog import Watchdog
 
+_MAX_THREADS = 8  # each needs about 125 MB of the memory limit
+_PARKED_BYTES = 16 * MB
 _ERROR_CHARS = 2000
 _SHAPES_LATER_STATEMENTS = ("create", "drop", "alter")
 _RELATIONS = (
@@ -31,14 +36,65 @@ _RELATIONS = (
 )
 
 
+class Engine:
+    """A locked DuckDB instance, which later sessions in the same folder can use again."""
+
+    def __init__(self, folder: str | None, spill: Path, cores: int) -> None:
+        """With no `folder`, statements see the spill folder only."""
+        self.key = folder
+        self.spill = spill
+        self.folder = Path(os.path.realpath(folder or spill))
+        spill.mkdir(parents=True, exist_ok=True)
+        self._root = duckdb.connect(
+            config={
+                **LOCKED_DOWN,
+                "threads": min(cores, _MAX_THREADS),
+                "async_threads": 0,
+                "memory_limit": f"{DATABASE_BYTES}B",
+                "temp_directory": str(spill),
+                "max_temp_directory_size": f"{SPILL_BYTES}B",
+            }
+        )
+        self._root.execute(
+            "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
+            f"SET allowed_directories = [{literal(str(self.folder))}];"
+            "SET allowed_configs = ['memory_limit'];"  # for park(); the guard refuses SET
+            "SET enable_external_access = false; SET lock_configuration = true"
+        )
+
+    def connect(self) -> duckdb.DuckDBPyConnection:
+        return self._root.cursor()
+
+    def park(self) -> None:
+        """Move the tables to the spill folder, to free memory for another session."""
+        try:
+            self._root.execute(f"SET memory_limit = '{_PARKED_BYTES}B'")
+        except duckdb.OutOfMemoryException:
+            return  # indexes cannot be moved
+        self._root.execute(f"SET memory_limit = '{DATABASE_BYTES}B'")
+
+    def wipe(self) -> None:
+        """Swap in an empty database, at a tenth of the cost of a new instance."""
+        self._root.execute(
+            "ATTACH ':memory:' AS spare; USE spare; DETACH memory;"
+            "ATTACH ':memory:' AS memory; USE memory; DETACH spare"
+        )
+
+    def close(self) -> None:
+        self._root.close()
+        shutil.rmtree(self.spill, ignore_errors=True)
+
+
 class Database:
-    def __init__(self, engine: Engine, inputs: list[str], watch: Watch) -> None:
+    """Runs what the guard admits, and keeps a journal of the statements that changed it."""
+
+    def __init__(self, engine: Engine, inputs: list[str], watchdog: Watchdog) -> None:
         self.engine = engine
         self.connection = engine.connect()
         self.journal: list[Message] = []  # the changes that the pool has not yet been told of
         self.volatile = False
-        self._watch = watch
-        self._read_only = ReadOnly(inputs)
+        self._watchdog = watchdog
+        self._read_only = ReadOnlyPaths(inputs)
         self._frozen = False
         self._in_transaction = False
         self._setup_views: list[tuple[str, str]] = []
@@ -53,11 +109,11 @@ class Database:
     def load(self, stored: Path) -> None:
         """Make a read-only database of what `dump` wrote."""
         files = sorted(path for path in stored.glob("[!.]*.parquet") if path.is_file())
-        with self._staging() as staging:
+        with self._transit_folder() as transit:
             for file in files:
-                shutil.copyfile(file, staging / file.name)
+                shutil.copyfile(file, transit / file.name)
             if files:
-                self.connection.execute(loading_sql([file.name for file in files], staging.name))
+                self.connection.execute(_loading_sql([file.name for file in files], transit.name))
         self._frozen = True
 
     def replay(self, entry: Message) -> None:
@@ -73,11 +129,12 @@ class Database:
         every: bool = False,
         atomic: bool = False,
     ) -> list[Message]:
+        """The rows of the last statement, or of `every` one. If `atomic`, all run or none."""
         statements = self._admit(sql)
         began_outside = not self._in_transaction
-        wrap = atomic and began_outside and len(statements) > 1
-        wrap = wrap and not any(statement.controls_transaction for statement in statements)
-        reader = values.Reader(max_rows)
+        has_own_transaction = any(statement.controls_transaction for statement in statements)
+        wrap = atomic and began_outside and len(statements) > 1 and not has_own_transaction
+        reader = ResultReader(max_rows)
         done = 0
         try:
             if wrap:
@@ -117,17 +174,17 @@ class Database:
         if self._in_transaction:
             self._roll_back()
         relations = self.connection.execute(_RELATIONS.format("table")).fetchall()
-        with self._staging() as staging:
+        with self._transit_folder() as transit:
             for schema, name in relations:
                 try:
-                    self._write_parquet(schema, name, staging)
+                    self._write_parquet(schema, name, transit)
                 except duckdb.Error:  # a type that Parquet does not have
-                    self._watch.raise_if_stopped()
-                    self._write_parquet(schema, name, staging, "COLUMNS(*)::VARCHAR")
+                    self._watchdog.raise_if_stopped()
+                    self._write_parquet(schema, name, transit, "COLUMNS(*)::VARCHAR")
             for schema, name in self._setup_views:
                 with suppress(duckdb.CatalogException, duckdb.BinderException):  # since dropped
-                    self._write_parquet(schema, name, staging)
-            for file in staging.iterdir():
+                    self._write_parquet(schema, name, transit)
+            for file in transit.iterdir():
                 folder.mkdir(parents=True, exist_ok=True)
                 shutil.move(file, folder / file.name)
 
@@ -136,7 +193,7 @@ class Database:
 
     def explain(self, error: Exception) -> str:
         """The error's text, without the paths of this machine."""
-        text = self._watch.reason or str(error)
+        text = self._watchdog.reason or str(error)
         for folder, shown in ((self.engine.spill, "<spill>"), (self.engine.folder, ".")):
             text = text.replace(str(folder), shown)
         for parent in (*self.engine.folder.parents[:-2], *self.engine.spill.parents[:-2]):
@@ -148,17 +205,17 @@ class Database:
         return "\n".join([clip(text, _ERROR_CHARS), *getattr(error, "__notes__", ())])
 
     def _admit(self, sql: str) -> list[Statement]:
-        statements = guard.admit(self.connection, sql)
+        statements = admit(self.connection, sql)
         if not statements:
             raise SqlError("The SQL holds no statement.")
         for statement in statements:
             if self._frozen and (statement.changes or statement.targets):
                 raise SqlError("The stored state is read-only. Use a query.")
             for target in statement.targets:
-                self._file(target)
+                self._writable_file(target)
         return statements
 
-    def _file(self, target: str) -> Path:
+    def _writable_file(self, target: str) -> Path:
         folder = self.engine.folder
         path = tidy(target.removeprefix(f"{folder}/"))
         file = folder / path
@@ -171,12 +228,12 @@ class Database:
         return file
 
     def _execute(
-        self, statement: Statement, parameters: Message, reader: values.Reader | None
+        self, statement: Statement, parameters: Message, reader: ResultReader | None
     ) -> None:
         bound = _bound(statement, parameters)
         has_effect = statement.changes or bool(statement.targets)
-        self._watch.raise_if_stopped()
-        with self._watch.writing([self._file(target) for target in statement.targets]):
+        self._watchdog.raise_if_stopped()
+        with self._watchdog.writing([self._writable_file(target) for target in statement.targets]):
             self.connection.execute(statement.sql, bound)
             try:
                 if reader:
@@ -223,23 +280,23 @@ class Database:
         self.journal.append({"sql": "ROLLBACK", "parameters": None})
 
     def _undo(self) -> None:
-        with self._watch.shielded(), suppress(duckdb.TransactionException):
+        with self._watchdog.shielded(), suppress(duckdb.TransactionException):
             self.connection.rollback()
 
     def _write_parquet(self, schema: str, name: str, folder: Path, columns: str = "*") -> None:
         source = f"(SELECT {columns} FROM memory.{identifier(schema)}.{identifier(name)})"
-        target = literal(str(folder / table_file(schema, name)))
+        target = literal(str(folder / _table_file(schema, name)))
         self.connection.execute(f"COPY {source} TO {target} (FORMAT parquet)")
 
     @contextmanager
-    def _staging(self) -> Iterator[Path]:
+    def _transit_folder(self) -> Iterator[Path]:
         """A folder that the confined instance can reach, for files from or for elsewhere."""
-        staging = self.engine.spill / "staging"
-        staging.mkdir(parents=True, exist_ok=True)
+        transit = self.engine.spill / "transit"
+        transit.mkdir(parents=True, exist_ok=True)
         try:
-            yield staging
+            yield transit
         finally:
-            shutil.rmtree(staging, ignore_errors=True)
+            shutil.rmtree(transit, ignore_errors=True)
 
 
 def _fingerprint(path: Path) -> tuple[int, int, int] | None:
@@ -259,3 +316,29 @@ def _bound(statement: Statement, parameters: Message) -> Message:
     if missing:
         raise SqlError(f"No value was given for ${', $'.join(missing)}.")
     return {name: parameters.get(name, by_folded[name.lower()]) for name in statement.parameters}
+
+
+def _table_file(schema: str, table: str) -> str:
+    """`table.parquet`, or `schema.table.parquet`, with odd characters percent-encoded."""
+    stem = ".".join(map(_escape, [table] if schema == "main" else [schema, table]))
+    if reserved_on_windows(stem):
+        stem = f"%{ord(stem[0]):02X}{stem[1:]}"
+    return f"{stem if len(stem) <= MAX_NAME_BYTES else folder_name(stem)}.parquet"
+
+
+def _escape(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]+", lambda odd: "%" + odd[0].encode().hex("%").upper(), name)
+
+
+def _loading_sql(files: Iterable[str], folder: str) -> str:
+    """The SQL that turns files named by `_table_file` back into tables."""
+    from urllib.parse import unquote
+
+    statements = []
+    for file in files:
+        names = [identifier(unquote(part)) for part in PurePosixPath(file).stem.split(".", 1)]
+        if len(names) == 2:
+            statements.append(f"CREATE SCHEMA IF NOT EXISTS {names[0]}")
+        source = f"read_parquet({literal(f'{folder}/{file}')}, hive_partitioning = false)"
+        statements.append(f"CREATE TABLE {'.'.join(names)} AS FROM {source}")
+    return ";".join(statements)

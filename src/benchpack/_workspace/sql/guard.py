@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from benchpack._workspace.sql.messages import SqlError
+from benchpack._workspace.sql.common import SqlError
 
 
 def _names(text: str) -> frozenset[str]:
@@ -116,9 +116,11 @@ def _tokens(sql: str) -> list[Token]:
         text = raw[start:end].decode().strip()
         if kind == duckdb.token_type.comment or text in ("", ";"):
             continue
-        depth -= text in (")", "]", "}")
+        if text in (")", "]", "}"):
+            depth -= 1
         tokens.append(Token(text, text.lower(), start, depth))
-        depth += text in ("(", "[", "{")
+        if text in ("(", "[", "{"):
+            depth += 1
     return tokens
 
 
@@ -128,7 +130,8 @@ def _without_explain(tokens: list[Token]) -> list[Token]:
         if len(tokens) > 1 and tokens[0].word == "(":
             close = next(i for i, token in enumerate(tokens) if i and token.depth == 0)
             is_query = tokens[1].word in _READS - {"analyze", "analyse"}
-            tokens = tokens if is_query else tokens[close + 1 :]
+            if not is_query:  # the brackets hold EXPLAIN's options
+                tokens = tokens[close + 1 :]
     return tokens
 
 

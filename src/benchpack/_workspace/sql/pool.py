@@ -2,15 +2,115 @@
 
 import asyncio
 import os
-from collections.abc import Collection
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 
-from benchpack._workspace.sql.messages import WORKER_BYTES
-from benchpack._workspace.sql.process import WorkerProcess
-from benchpack._workspace.sql.session import SqlSession
+from benchpack._base.files import cache_dir
+from benchpack._workspace.sql.common import WORKER_BYTES, Message, encode, out_of_time, receive
 
+STALL_SECONDS = 1.0
 _MAX_WORKERS = 16
+_REMEMBERED_FOLDERS = 1024
+_BACKSTOP_SECONDS = 10.0  # a worker keeps its own time; this is for one that cannot
+_CANCEL_SECONDS = 0.5
+_CRASHED = "The database engine stopped on this statement. Try a smaller or simpler one."
+
+
+class WorkerProcess:
+    """The pool's end of one worker process."""
+
+    def __init__(self, cores: int) -> None:
+        self.sessions: set[int] = set()
+        self.closed: list[int] = []  # sessions whose end the worker has yet to learn
+        self.turn = asyncio.Lock()
+        self._ended = False
+        self._busy_since: float | None = None
+        self._spill = cache_dir() / "spill" / os.urandom(8).hex()
+        self._process = subprocess.Popen(
+            # -P: the working directory will hold files that an agent wrote.
+            [sys.executable, "-P", "-m", f"{__package__}.worker", self._spill, str(cores)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )
+        self._writing = threading.Lock()
+        self._thread = ThreadPoolExecutor(1, "benchpack-sql")
+
+    @property
+    def alive(self) -> bool:
+        return not self._ended and self._process.poll() is None
+
+    @property
+    def stalled(self) -> bool:
+        since = self._busy_since
+        return since is not None and time.monotonic() - since > STALL_SECONDS
+
+    async def ask(self, request: Message) -> Message:
+        """Send a request, holding `turn`. A reply with "dying" means that the worker is gone."""
+        line = encode(request | {"closed": self.closed})
+        self.closed = []
+        abandoned = threading.Event()
+        exchange: Future[Message] = self._thread.submit(self._exchange, line, abandoned)
+        reply = asyncio.wrap_future(exchange)
+        try:
+            await asyncio.wait([reply], timeout=request["seconds"] + _BACKSTOP_SECONDS)
+        except asyncio.CancelledError:
+            abandoned.set()
+            if self._writing.acquire(blocking=False):  # else _exchange sees `abandoned`
+                self._write(encode({"do": "cancel"}))
+                self._writing.release()
+            # The turn passes on only when this worker is known to be free, or is dead.
+            try:
+                await asyncio.wait([reply], timeout=_CANCEL_SECONDS)
+            finally:
+                if not reply.done():
+                    self.kill()
+            raise
+        if reply.done():
+            return reply.result()
+        self.kill()
+        return {"error": out_of_time(request["seconds"]), "dying": True}
+
+    def kill(self) -> None:
+        self._ended = True
+        self._process.kill()
+
+    async def close(self) -> None:
+        self.kill()
+        await asyncio.wrap_future(self._thread.submit(self._clear_up))
+        self._thread.shutdown(wait=False)
+
+    def _exchange(self, line: bytes, abandoned: threading.Event) -> Message:
+        assert self._process.stdout
+        self._busy_since = time.monotonic()
+        with self._writing:
+            self._write(line)
+        if abandoned.is_set():
+            with self._writing:
+                self._write(encode({"do": "cancel"}))
+        reply = receive(self._process.stdout) or {"error": _CRASHED, "dying": True}
+        self._busy_since = None
+        if reply.get("dying"):
+            self.kill()
+        return reply
+
+    def _write(self, line: bytes) -> None:
+        assert self._process.stdin
+        with suppress(OSError, ValueError):  # a dead worker shows when its reply is read
+            self._process.stdin.write(line)
+            self._process.stdin.flush()
+
+    def _clear_up(self) -> None:
+        self._process.wait()
+        for pipe in filter(None, (self._process.stdin, self._process.stdout)):
+            with suppress(OSError):
+                pipe.close()
+        shutil.rmtree(self._spill, ignore_errors=True)
 
 
 class SqlPool:
@@ -28,16 +128,6 @@ class SqlPool:
         if not self._workers:
             self._start()
 
-    def session(
-        self, folder: Path, inputs: Collection[str] = (), *, setup: str | None = None
-    ) -> SqlSession:
-        """A database of its own that works in `folder` and cannot write the `inputs` there."""
-        return SqlSession(self, folder=folder, inputs=inputs, setup=setup)
-
-    def stored_state(self, folder: Path) -> SqlSession:
-        """A read-only database of the tables that `SqlSession.dump` wrote to `folder`."""
-        return SqlSession(self, stored=folder)
-
     async def close(self) -> None:
         closing = [*self._closing, *(worker.close() for worker in self._workers)]
         self._workers, self._closing, self._last_worker = [], [], {}
@@ -50,25 +140,26 @@ class SqlPool:
             self._closing.append(asyncio.create_task(dead.close()))
         last = self._last_worker.pop(folder, None)  # it may hold a spare instance for the folder
         full = len(self._workers) >= self._max_workers
+
+        def rank(worker: WorkerProcess) -> tuple[bool, float, bool]:
+            load: float = len(worker.sessions)
+            if full and worker is last:
+                load -= 1.5  # a spare instance outweighs one more session, but not two
+            return worker.stalled, load, worker is not last
+
         if full or any(not worker.sessions for worker in self._workers):
-            chosen = min(
-                self._workers,
-                key=lambda worker: (
-                    worker.stalled,
-                    len(worker.sessions) - (1.5 if worker is last and full else 0),
-                    worker is not last,
-                ),
-            )
+            chosen = min(self._workers, key=rank)
         else:
             chosen = self._start()
         self._last_worker[folder] = chosen
-        if len(self._last_worker) > 1024:
+        if len(self._last_worker) > _REMEMBERED_FOLDERS:
             del self._last_worker[next(iter(self._last_worker))]
         return chosen
 
     def has_room(self) -> bool:
         """Whether `place` would find a worker that no long query holds up."""
-        return sum(worker.alive and worker.stalled for worker in self._workers) < self._max_workers
+        held_up = [worker for worker in self._workers if worker.alive and worker.stalled]
+        return len(held_up) < self._max_workers
 
     def _start(self) -> WorkerProcess:
         self._workers.append(WorkerProcess(self._cores))

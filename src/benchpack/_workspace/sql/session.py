@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from benchpack._base.text import well_formed
-from benchpack._workspace.sql.messages import (
+from benchpack._workspace.sql.common import (
     FILE_BYTES,
     SETUP_SECONDS,
     SQL_CHARS,
@@ -17,12 +17,10 @@ from benchpack._workspace.sql.messages import (
     SetupError,
     SqlError,
 )
-from benchpack._workspace.sql.process import STALL_SECONDS, WorkerProcess
+from benchpack._workspace.sql.pool import STALL_SECONDS, SqlPool, WorkerProcess
 
 if TYPE_CHECKING:
     from pydantic import JsonValue
-
-    from benchpack._workspace.sql.pool import SqlPool
 
 _numbers = count(1)
 
@@ -43,13 +41,17 @@ class SqlSession:
 
     def __init__(
         self,
-        pool: "SqlPool",
-        *,
+        pool: SqlPool,
         folder: Path | None = None,
         inputs: Collection[str] = (),
+        *,
         setup: str | None = None,
         stored: Path | None = None,
     ) -> None:
+        """A database of its own that works in `folder` and cannot write the `inputs` there.
+
+        With `stored`, it is a read-only database of the tables that `dump` wrote to that folder.
+        """
         # Wraps each wait that is not for the caller's own statement.
         self.while_waiting: Callable[[], AbstractContextManager[object]] = nullcontext
         self._pool = pool
@@ -130,9 +132,10 @@ class SqlSession:
                 self._leave()  # how far the call got is unknown, so it is undone
                 raise
         self._journal += reply.get("journal", [])
+        if "dying" in reply:
+            raise SqlError(f"{reply['error']}\nThe tables are as they were before this call.")
         if "error" in reply:
-            undone = "\nThe tables are as they were before this call." * ("dying" in reply)
-            raise SqlError(reply["error"] + undone)
+            raise SqlError(reply["error"])
         return [Rows(**result) for result in reply["results"]]
 
     @asynccontextmanager
@@ -173,7 +176,7 @@ class SqlSession:
             if not place_in_line.cancel():
                 worker.turn.release()
             raise
-        return not place_in_line.cancel()
+        return not place_in_line.cancel()  # too late to cancel: the turn is ours after all
 
     async def _open(self, worker: WorkerProcess) -> None:
         self._rebuild_seconds = 0.0

@@ -14,27 +14,26 @@ from typing import IO
 
 import duckdb
 
-from benchpack._workspace.sql.database import Database
-from benchpack._workspace.sql.engine import Engine
-from benchpack._workspace.sql.messages import (
+from benchpack._workspace.sql.common import (
     DATABASE_BYTES,
     Message,
     SqlError,
     encode,
     receive,
 )
-from benchpack._workspace.sql.watch import Watch, resident_bytes
+from benchpack._workspace.sql.database import Database, Engine
+from benchpack._workspace.sql.watchdog import Watchdog, resident_bytes
 
 _SPARE_ENGINES = 16
 _CANCELLED = "The call was cancelled."
 
 
-class Worker:
+class SqlWorker:
     def __init__(self, replies: IO[bytes], spill: Path, cores: int) -> None:
         self._replies = replies
         self._spill = spill
         self._cores = cores
-        self._watch = Watch(self._give_up)
+        self._watchdog = Watchdog(self._give_up)
         self._databases: dict[int, Database] = {}
         self._unparked: set[int] = set()
         self._spares: list[Engine] = []
@@ -56,7 +55,7 @@ class Worker:
         while request := receive(stream):
             self._cancelled = request["do"] == "cancel"
             if self._cancelled:
-                self._watch.stop(_CANCELLED)
+                self._watchdog.stop(_CANCELLED)
             else:
                 requests.put(request)
         # The pipe closes however the parent ends.
@@ -82,7 +81,7 @@ class Worker:
         if request["do"] == "open":
             engine = self._engine(request["folder"])
             os.chdir(engine.folder)
-            self._databases[session] = Database(engine, request["inputs"], self._watch)
+            self._databases[session] = Database(engine, request["inputs"], self._watchdog)
         database = self._databases[session]
         os.chdir(database.engine.folder)
         started = time.monotonic()
@@ -96,7 +95,7 @@ class Worker:
     def _attempt(self, database: Database, request: Message) -> Message:
         limits = request["seconds"], request["max_file_bytes"]
         try:
-            with self._watch.call(database.connection.interrupt, *limits):
+            with self._watchdog.call(database.connection.interrupt, *limits):
                 if self._cancelled:
                     raise SqlError(_CANCELLED)
                 return {"results": _perform(database, request)}
@@ -156,7 +155,7 @@ def main(spill: str, cores: str) -> None:
     # DuckDB may print, and must not do so into the replies.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    Worker(replies, Path(os.path.realpath(spill)), int(cores)).serve(sys.stdin.buffer)
+    SqlWorker(replies, Path(os.path.realpath(spill)), int(cores)).serve(sys.stdin.buffer)
 
 
 if __name__ == "__main__":

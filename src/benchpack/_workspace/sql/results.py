@@ -9,13 +9,13 @@ from typing import Any
 import duckdb
 
 from benchpack._base.limits import MB
-from benchpack._workspace.sql.messages import RESULT_BYTES, Message, SqlError
+from benchpack._workspace.sql.common import RESULT_BYTES, Message, SqlError
 
 _BATCH = 64
 _BYTES_PER_VALUE = 8
 
 
-class Reader:
+class ResultReader:
     """Collects one call's results, each with the fields of `Rows`."""
 
     def __init__(self, max_rows: int) -> None:

@@ -4,8 +4,9 @@ import shutil
 
 import pytest
 
-from benchpack._workspace.sql import Rows, SqlError
-from benchpack._workspace.sql.messages import SetupError
+from benchpack._workspace.sql import Rows, SqlError, SqlSession
+from benchpack._workspace.sql.common import SetupError
+from benchpack._workspace.state import open_stored_state
 
 
 def test_several_statements_give_the_rows_of_the_last_or_of_each(session, wait):
@@ -81,11 +82,11 @@ def test_a_failed_transaction_is_rolled_back_and_the_session_goes_on(rows):
 
 
 def test_a_later_session_in_the_same_folder_starts_clean(pool, wait, folder):
-    first = pool.session(folder)
+    first = SqlSession(pool, folder)
     wait(first.run("CREATE TABLE a (x INT); CREATE TEMP TABLE b (x INT); SET VARIABLE c = 1"))
     wait(first.run("CREATE MACRO d() AS 1; CREATE SCHEMA e; USE e; BEGIN; CREATE TABLE f (x INT)"))
     wait(first.close())
-    second = pool.session(folder)
+    second = SqlSession(pool, folder)
     assert wait(second.run("SHOW ALL TABLES")).rows == []
     assert wait(second.run("SELECT getvariable('c'), current_schema()")).rows == [[None, "main"]]
     with pytest.raises(SqlError, match="does not exist"):
@@ -95,7 +96,7 @@ def test_a_later_session_in_the_same_folder_starts_clean(pool, wait, folder):
 def test_closing_a_session_keeps_its_worker(pool, wait, folder, rows):
     rows("CREATE TABLE luck AS SELECT random() AS r")
     before = rows("FROM luck")  # a replay after the worker's death would draw again
-    other = pool.session(folder)
+    other = SqlSession(pool, folder)
     wait(other.run("SELECT 1"))
     wait(other.close())
     assert rows("FROM luck") == before
@@ -105,7 +106,7 @@ def test_sessions_that_share_a_worker_keep_their_own_folder_and_tables(pool, wai
     async def play(number):
         folder = tmp_path / str(number)
         folder.mkdir()
-        session = pool.session(folder)
+        session = SqlSession(pool, folder)
         await session.run(f"CREATE TABLE t AS SELECT {number} AS n; COPY t TO 'n.csv'")
         result = await session.run("SELECT * FROM t, 'n.csv'")
         await session.close()
@@ -122,18 +123,18 @@ def test_the_end_state_reads_back_from_a_moved_folder(pool, wait, folder, tmp_pa
         CREATE TABLE "a.b/../ü*" AS SELECT 1; CREATE SCHEMA s; CREATE TABLE s.con AS SELECT 2;
         CREATE TABLE orders AS FROM 'data/orders.csv'; CREATE VIEW ids AS SELECT id FROM orders
     """
-    session = pool.session(folder, setup=setup)
+    session = SqlSession(pool, folder, setup=setup)
     wait(session.run("DELETE FROM orders WHERE id = 1; BEGIN; DELETE FROM orders"))
     wait(session.dump(tmp_path / "state"))
     assert (tmp_path / "state/orders.parquet").is_file()
-    stored = pool.stored_state(shutil.move(tmp_path / "state", tmp_path / "it's [moved]"))
+    stored = open_stored_state(pool, shutil.move(tmp_path / "state", tmp_path / "it's [moved]"))
     result = wait(stored.run('FROM "a.b/../ü*", s.con, orders, ids'))
     assert result.rows == [[1, 2, 2, 20.0, 2]]
     with pytest.raises(SqlError, match="read-only"):
         wait(stored.run("DELETE FROM orders"))
-    assert wait(pool.stored_state(tmp_path / "absent").run("SHOW TABLES")).rows == []
+    assert wait(open_stored_state(pool, tmp_path / "absent").run("SHOW TABLES")).rows == []
 
 
 def test_a_broken_setup_is_told_apart_from_a_broken_statement(pool, wait, folder):
     with pytest.raises(SetupError, match=r"absent\.csv"):
-        wait(pool.session(folder, setup="CREATE TABLE t AS FROM 'absent.csv'").run("SELECT 1"))
+        wait(SqlSession(pool, folder, setup="CREATE TABLE t AS FROM 'absent.csv'").run("SELECT 1"))

@@ -13,13 +13,13 @@ DOUBLED = {"path": "data/doubled.parquet", "sql": "SELECT 2 * total AS n FROM 'd
 STATE = "CREATE TABLE orders AS FROM 'data/orders.csv'"
 
 
-def test_no_data_touches_no_disk(staged, home):
-    assert staged(pool=None).files == {}
+def test_no_data_touches_no_disk(cached, home):
+    assert cached(pool=None).files == {}
     assert not home.exists()
 
 
-def test_own_files_and_folders_are_private_copies(staged, home):
-    data = staged(ORDERS, {"path": "data/docs"}, files=FILES)
+def test_own_files_and_folders_are_private_copies(cached, home):
+    data = cached(ORDERS, {"path": "data/docs"}, files=FILES)
     assert {path: file.read_text() for path, file in data.files.items()} == {
         path: FILES[path] for path in ("data/orders.csv", "data/docs/a.md")
     }
@@ -38,29 +38,29 @@ def test_own_files_and_folders_are_private_copies(staged, home):
         ([{"path": "x.csv", "sql": "SELEC 1"}], "x.csv: its sql failed"),
     ],
 )
-def test_bad_items_are_named(staged, items, message):
+def test_bad_items_are_named(cached, items, message):
     with pytest.raises(BenchError, match=message):
-        staged(*items, files=FILES)
+        cached(*items, files=FILES)
 
 
-def test_generating_sql_is_confined(staged):
+def test_generating_sql_is_confined(cached):
     outside = Path("pack/pack.yaml").absolute()
     with pytest.raises(BenchError, match="Permission"):
-        staged({"path": "x.csv", "sql": f"FROM read_text('{outside}')"}, files=FILES)
+        cached({"path": "x.csv", "sql": f"FROM read_text('{outside}')"}, files=FILES)
 
 
-def test_a_cached_stage_and_query_need_no_sql(staged, wait):
+def test_cached_data_and_a_cached_query_need_no_sql(cached, wait):
     sql = "SELECT sum(n) AS n FROM 'data/*.parquet'"
-    first = staged(ORDERS, DOUBLED, files=FILES)
+    first = cached(ORDERS, DOUBLED, files=FILES)
     assert wait(first.query(sql)).rows == [[84]]
-    second = staged(ORDERS, DOUBLED, files=FILES, pool=None)
+    second = cached(ORDERS, DOUBLED, files=FILES, pool=None)
     assert second.hashes == first.hashes
     assert wait(second.query(sql)) == wait(first.query(sql))
 
 
-def test_changed_data_or_state_is_not_answered_from_the_cache(staged, wait):
+def test_changed_data_or_state_is_not_answered_from_the_cache(cached, wait):
     def total(files, state):
-        data = staged(ORDERS, DOUBLED, files=files, state=state)
+        data = cached(ORDERS, DOUBLED, files=files, state=state)
         sql = "SELECT (SELECT sum(total) FROM orders), sum(n) FROM 'data/doubled.parquet'"
         return wait(data.query(sql)).rows
 
@@ -69,21 +69,21 @@ def test_changed_data_or_state_is_not_answered_from_the_cache(staged, wait):
     assert total({"data/orders.csv": "id,total\n1,5\n"}, STATE) == [[5, 10]]
 
 
-def test_each_query_sees_the_starting_state(staged, wait):
-    data = staged(ORDERS, files=FILES, state=STATE)
+def test_each_query_sees_the_starting_state(cached, wait):
+    data = cached(ORDERS, files=FILES, state=STATE)
     assert wait(data.query("DELETE FROM orders; SELECT count(*) FROM orders")).rows == [[0]]
     assert wait(data.query("SELECT count(*) FROM orders")).rows == [[2]]
 
 
-def test_a_cut_result_is_an_error(staged, wait):
+def test_a_cut_result_is_an_error(cached, wait):
     with pytest.raises(SqlError, match="too large"):
-        wait(staged().query("SELECT repeat('x', 40000000) FROM range(2)"))
+        wait(cached().query("SELECT repeat('x', 40000000) FROM range(2)"))
 
 
 @pytest.mark.parametrize("path", ["data/orders.csv", "data/doubled.parquet"])
 @pytest.mark.parametrize("damage", ["same size", "gone", "stamp"])
-def test_a_damaged_entry_is_made_again(staged, path, damage):
-    file = staged(ORDERS, DOUBLED, files=FILES).files[path]
+def test_a_damaged_entry_is_made_again(cached, path, damage):
+    file = cached(ORDERS, DOUBLED, files=FILES).files[path]
     sound = file.read_bytes()
     if damage == "same size":
         file.write_bytes(bytes(len(sound)))
@@ -92,25 +92,25 @@ def test_a_damaged_entry_is_made_again(staged, path, damage):
         file.unlink()
     else:
         file.with_name("stamp.json").write_text("[1")
-    assert staged(ORDERS, DOUBLED, files=FILES).files[path].read_bytes() == sound
+    assert cached(ORDERS, DOUBLED, files=FILES).files[path].read_bytes() == sound
 
 
-def test_a_touched_entry_is_checked_and_kept(staged):
-    os.utime(staged(ORDERS, DOUBLED, files=FILES).files[DOUBLED["path"]], (1, 1))
-    assert staged(ORDERS, DOUBLED, files=FILES, pool=None).files[DOUBLED["path"]].exists()
+def test_a_touched_entry_is_checked_and_kept(cached):
+    os.utime(cached(ORDERS, DOUBLED, files=FILES).files[DOUBLED["path"]], (1, 1))
+    assert cached(ORDERS, DOUBLED, files=FILES, pool=None).files[DOUBLED["path"]].exists()
 
 
-def test_generated_formats(staged):
+def test_generated_formats(cached):
     sql = "SELECT sum(2) AS n, 'é' AS s -- a remark"
-    data = staged(*({"path": f"x.{end}", "sql": sql} for end in ("csv", "json", "jsonl")))
+    data = cached(*({"path": f"x.{end}", "sql": sql} for end in ("csv", "json", "jsonl")))
     assert data.files["x.csv"].read_text("utf-8") == "n,s\n2,é\n"
     assert json.loads(data.files["x.json"].read_bytes()) == [{"n": 2, "s": "é"}]
     assert json.loads(data.files["x.jsonl"].read_bytes()) == {"n": 2, "s": "é"}
 
 
-def test_generated_data_is_identified_by_its_rows(staged):
+def test_generated_data_is_identified_by_its_rows(cached):
     def identity(sql):
-        return staged({"path": "x.parquet", "sql": sql}).hashes["x.parquet"]
+        return cached({"path": "x.parquet", "sql": sql}).hashes["x.parquet"]
 
     rows = """SELECT i, i / 3 AS f, nullif('t' || i % 7, 't0') AS s, i % 2 = 0 AS b, [i] AS l,
         DATE '2025-01-01' + i::INT AS d, make_timestamp(i) AS t, i * 1.5 AS m FROM range(50) r(i)"""

@@ -1,5 +1,7 @@
 import pytest
 
+from benchpack._workspace.sql import SqlSession
+
 
 @pytest.fixture
 def folder(tmp_path):
@@ -13,7 +15,7 @@ def folder(tmp_path):
 @pytest.fixture
 def session(pool, wait, folder):
     setup = "CREATE TABLE orders AS FROM 'data/orders.csv'"
-    session = pool.session(folder, ["data/orders.csv", "notes.csv"], setup=setup)
+    session = SqlSession(pool, folder, ["data/orders.csv", "notes.csv"], setup=setup)
     yield session
     wait(session.close())
 

@@ -5,7 +5,7 @@ import pytest
 
 from benchpack._base.progress import no_progress
 from benchpack._spec.pack import DataItem
-from benchpack._workspace.data import stage
+from benchpack._workspace.data import cache_data
 
 
 @pytest.fixture(autouse=True)
@@ -18,8 +18,8 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def staged(wait, pool):
-    """Stage items for a pack that holds `files`."""
+def cached(wait, pool):
+    """Cache the data items of a pack that holds `files`."""
     opened = []
 
     def run(*items, files=None, state=None, data_dir=None, progress=no_progress, pool=pool):
@@ -31,7 +31,7 @@ def staged(wait, pool):
             hashes[name] = hashlib.sha256(text.encode()).hexdigest()
         items = [DataItem(**item) for item in items]
         options = {"state": state, "data_dir": data_dir, "progress": progress}
-        opened.append(wait(stage(Path("pack"), items, hashes, pool, **options)))
+        opened.append(wait(cache_data(Path("pack"), items, hashes, pool, **options)))
         return opened[-1]
 
     yield run

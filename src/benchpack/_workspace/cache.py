@@ -1,4 +1,8 @@
-"""Files by key. An entry counts only with a stamp that fits it, and the stamp is written last."""
+"""The cache of files by key, shared by all runs on this machine.
+
+Beside each file lies a stamp with its hashes, size and time. The stamp is written last, and a
+file counts only while its stamp fits it.
+"""
 
 import asyncio
 import hashlib
@@ -17,77 +21,81 @@ _POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
-class Entry:
+class CachedFile:
     file: Path
     identity: str  # the SHA-256 of its bytes, or the hash of its rows
 
 
 @dataclass(frozen=True)
-class Made:
+class Hashes:
     sha256: str
-    identity: str
+    identity: str  # as in CachedFile
 
 
 # Writes the given path. Its folder is private and is removed afterwards.
-Maker = Callable[[Path], Awaitable[Made]]
+Maker = Callable[[Path], Awaitable[Hashes]]
 
 
 def key_of(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
-class Slot:
+class CacheSlot:
     """The place of one entry, which may be empty."""
 
-    def __init__(self, shelf: str, key: str, label: str) -> None:
-        self._folder = cache_dir() / shelf / key
+    def __init__(self, section: str, key: str, label: str) -> None:
+        self._folder = cache_dir() / section / key
         self._file = self._folder / "content"
         self._stamp = self._folder / "stamp.json"
         self._label = label
 
-    def stamped(self) -> Entry | None:
+    def cached(self) -> CachedFile | None:
         """The entry, if its size and time say that nothing has touched it."""
         stamp = self._read_stamp()
         if stamp and stamp[2:] == self._status():
-            return Entry(self._file, str(stamp[1]))
+            return CachedFile(self._file, str(stamp[1]))
         return None
 
-    async def fill(self, make: Maker) -> Entry:
+    async def fill(self, make: Maker) -> CachedFile:
         """The entry, made now unless it is there and sound. Other processes wait for it."""
-        if entry := self.stamped():
+        if entry := self.cached():
             return entry
         try:
             async with self._locked():
-                return self.stamped() or self._seal(await self._sound() or await self._make(make))
+                if entry := self.cached():  # another process made it meanwhile
+                    return entry
+                hashes = await self._verified() or await self._make(make)
+                return self._write_stamp(hashes)
         except OSError as error:
             fix = "Free some space, or set BENCH_HOME to a folder that you can write."
             cause = f"cannot be stored in {self._folder.parent}: {error.strerror or error}"
             raise bad_input(self._label, cause, fix) from None
 
-    async def _sound(self) -> Made | None:
+    async def _verified(self) -> Hashes | None:
+        """The hashes of a file that was touched, if its bytes are still the stamped ones."""
         stamp = self._read_stamp()
         if not stamp or not self._file.is_file():
             return None
         if await asyncio.to_thread(sha256_file, self._file) == stamp[0]:
-            return Made(str(stamp[0]), str(stamp[1]))
+            return Hashes(str(stamp[0]), str(stamp[1]))
         log.warning("The cached copy of %s is damaged, so it is made again.", self._label)
         return None
 
-    async def _make(self, make: Maker) -> Made:
+    async def _make(self, make: Maker) -> Hashes:
         work = self._folder / "work"
         shutil.rmtree(work, ignore_errors=True)  # left by a run that was killed
         work.mkdir()
         try:
-            made = await make(work / "draft")
+            hashes = await make(work / "draft")
             self._stamp.unlink(missing_ok=True)
             (work / "draft").replace(self._file)
-            return made
+            return hashes
         finally:
             shutil.rmtree(work, ignore_errors=True)
 
-    def _seal(self, made: Made) -> Entry:
-        write_atomic(self._stamp, json.dumps([made.sha256, made.identity, *self._status()]))
-        return Entry(self._file, made.identity)
+    def _write_stamp(self, hashes: Hashes) -> CachedFile:
+        write_atomic(self._stamp, json.dumps([hashes.sha256, hashes.identity, *self._status()]))
+        return CachedFile(self._file, hashes.identity)
 
     def _read_stamp(self) -> list[object] | None:
         try:

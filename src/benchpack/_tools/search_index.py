@@ -49,14 +49,14 @@ class Hit:
     line: int | None  # where the snippet starts, if it is less than the page
 
 
-class Index:
+class SearchIndex:
     def __init__(self, pages: Mapping[str, str]) -> None:
         self._pages = sorted(pages.items())
         self._lock = threading.Lock()
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
-        for table in ("pages USING fts5(name, body", "passages USING fts5(body"):
-            options = "content = '', tokenize = 'porter ascii'"
-            self._database.execute(f"CREATE VIRTUAL TABLE {table}, {options})")
+        options = "content = '', tokenize = 'porter ascii'"
+        self._database.execute(f"CREATE VIRTUAL TABLE pages USING fts5(name, body, {options})")
+        self._database.execute(f"CREATE VIRTUAL TABLE passages USING fts5(body, {options})")
         self._database.executemany(
             "INSERT INTO pages (rowid, name, body) VALUES (?, ?, ?)",
             (
@@ -103,8 +103,9 @@ class Index:
         start, end = _widen(passages, best, room)
         snippet = "".join(passages[start:end]).lstrip()
         line = "".join(passages[:end]).count("\n") - snippet.count("\n") + 1
-        snippet = "… " * (start > 0) + snippet.rstrip() + " …" * (end < len(passages))
-        return Hit(path, snippet, line)
+        before = "… " if start > 0 else ""
+        after = " …" if end < len(passages) else ""
+        return Hit(path, before + snippet.rstrip() + after, line)
 
 
 def _passages(text: str, longest: int) -> list[str]:

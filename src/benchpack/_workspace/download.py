@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchpack._base import http, limits
 from benchpack._base.progress import Progress, log
-from benchpack._workspace.data.cache import Made
+from benchpack._workspace.cache import Hashes
 
 _PAUSES = (0.2, 1.0)  # before the second and the third try
 _SILENT_SECONDS = 60
@@ -16,7 +16,7 @@ class DownloadError(Exception):
     pass
 
 
-async def download(url: str, sha256: str, label: str, progress: Progress, draft: Path) -> Made:
+async def download(url: str, sha256: str, label: str, progress: Progress, draft: Path) -> Hashes:
     for pause in (*_PAUSES, None):
         try:
             async with http.get(url, silent_seconds=_SILENT_SECONDS, netrc=True) as body:
@@ -29,7 +29,7 @@ async def download(url: str, sha256: str, label: str, progress: Progress, draft:
             await asyncio.sleep(pause)
     if found != sha256:
         raise DownloadError(f"what came has SHA-256 {found}, but the pack expects {sha256}")
-    return Made(sha256, sha256)
+    return Hashes(sha256, sha256)
 
 
 async def _save(body: http.Body, label: str, progress: Progress, draft: Path) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from benchpack._workspace.sql import SqlError, SqlPool
+from benchpack._workspace.sql import SqlError, SqlPool, SqlSession
 
 ENDLESS = "SELECT count(*) FROM range(1000000000000000)"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -63,7 +63,7 @@ def test_a_cancelled_call_is_undone(session, wait, changed):
 def test_a_long_query_does_not_hold_up_a_session_on_the_same_worker(wait, folder):
     async def play():
         pool = SqlPool(max_workers=2)
-        sessions = [pool.session(folder / name) for name in (".", "data", ".")]
+        sessions = [SqlSession(pool, folder / name) for name in (".", "data", ".")]
         for number, session in enumerate(sessions):
             await session.run(f"CREATE TABLE t AS SELECT {number}")
         slow = asyncio.create_task(sessions[0].run("SELECT sleep_ms(60000)", seconds=60))
@@ -88,9 +88,9 @@ def running(pid):
 def test_a_worker_ignores_ctrl_c_and_dies_with_its_parent(folder, tmp_path):
     program = f"""
 import asyncio, pathlib, sys
-from benchpack._workspace.sql import SqlPool
+from benchpack._workspace.sql import SqlPool, SqlSession
 async def main():
-    session = SqlPool().session(pathlib.Path.cwd())
+    session = SqlSession(SqlPool(), pathlib.Path.cwd())
     await session.run("SELECT 1")
     print("duckdb" in sys.modules, flush=True)
     input()
@@ -117,3 +117,10 @@ asyncio.run(main())
         time.sleep(0.02)
     assert not running(worker)
     assert not list((tmp_path / "cache/spill").iterdir())
+
+
+def test_a_worker_starts_without_the_callers_heavy_imports():
+    program = "import sys, benchpack._workspace.sql.worker; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "duckdb" in imported
+    assert {"asyncio", "pydantic", "pyarrow", "aiohttp"}.isdisjoint(imported)

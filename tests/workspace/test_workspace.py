@@ -6,13 +6,14 @@ import pytest
 from benchpack._base.errors import BenchError
 from benchpack._base.files import cache_dir
 from benchpack._spec.tool_output import ToolError
+from benchpack._workspace.state import open_stored_state
 
 STATE = "CREATE TABLE t AS FROM 'data/n.csv'"
 
 
 @pytest.fixture
-def inputs(make_inputs):
-    return make_inputs({"data/n.csv": "n\n1\n"})
+def resources(make_resources):
+    return make_resources({"data/n.csv": "n\n1\n"})
 
 
 def finish(trial, folder):
@@ -23,12 +24,12 @@ def finish(trial, folder):
 
 def stored_rows(engine, folder):
     pool, wait = engine
-    return wait(pool.stored_state(folder / "state").run("FROM t")).rows
+    return wait(open_stored_state(pool, folder / "state").run("FROM t")).rows
 
 
-def test_a_trial_that_only_reads_touches_no_disk(start, inputs, tmp_path, monkeypatch):
+def test_a_trial_that_only_reads_touches_no_disk(start, resources, tmp_path, monkeypatch):
     monkeypatch.setenv("BENCH_HOME", str(tmp_path / "home"))
-    trial = start(inputs)
+    trial = start(resources)
     trial("list_files")
     trial("read_file", path="data/n.csv")
     assert finish(trial, tmp_path / "trial") == []
@@ -36,13 +37,13 @@ def test_a_trial_that_only_reads_touches_no_disk(start, inputs, tmp_path, monkey
     assert not (tmp_path / "trial").exists()
 
 
-def test_inputs_are_linked_not_copied(start, inputs):
-    start(inputs)("execute_sql", sql="FROM 'data/n.csv'")
-    assert inputs.files["data/n.csv"].stat().st_nlink == 2
+def test_inputs_are_linked_not_copied(start, resources):
+    start(resources)("execute_sql", sql="FROM 'data/n.csv'")
+    assert resources.inputs["data/n.csv"].stat().st_nlink == 2
 
 
-def test_what_was_written_and_the_end_state_are_stored(start, inputs, engine, tmp_path):
-    trial = start(inputs, STATE)
+def test_what_was_written_and_the_end_state_are_stored(start, resources, engine, tmp_path):
+    trial = start(resources, STATE)
     trial("write_file", path="out/a.csv", content="n\n2\n")
     trial("execute_sql", sql="INSERT INTO t FROM 'out/a.csv'; COPY t TO 'b.csv'")
     stored = finish(trial, tmp_path / "trial")
@@ -50,43 +51,45 @@ def test_what_was_written_and_the_end_state_are_stored(start, inputs, engine, tm
     assert stored_rows(engine, tmp_path / "trial") == [[1], [2]]
 
 
-def test_untouched_state_is_stored_as_set_up(start, inputs, engine, tmp_path):
+def test_untouched_state_is_stored_as_set_up(start, resources, engine, tmp_path):
     for name, sql, rows in (("a", "DELETE FROM t", []), ("b", None, [[1]]), ("c", "FROM t", [[1]])):
-        trial = start(inputs, STATE)
+        trial = start(resources, STATE)
         if sql:
             trial("execute_sql", sql=sql)
         finish(trial, tmp_path / name)
         assert stored_rows(engine, tmp_path / name) == rows
 
 
-def test_random_state_is_stored_as_the_trial_saw_it(start, inputs, engine, tmp_path):
-    trial = start(inputs, "CREATE TABLE t AS SELECT random() AS r")
+def test_random_state_is_stored_as_the_trial_saw_it(start, resources, engine, tmp_path):
+    trial = start(resources, "CREATE TABLE t AS SELECT random() AS r")
     seen = trial("execute_sql", sql="FROM t").splitlines()[1]
     finish(trial, tmp_path / "trial")
     assert stored_rows(engine, tmp_path / "trial") == [[float(seen)]]
 
 
-def test_no_table_of_the_agents_keeps_the_state_from_being_stored(start, inputs, engine, tmp_path):
-    trial = start(inputs, STATE)
+def test_no_table_of_the_agents_keeps_the_state_from_being_stored(
+    start, resources, engine, tmp_path
+):
+    trial = start(resources, STATE)
     trial("execute_sql", sql=f"CREATE TABLE {'x' * 400} AS SELECT 1")
     trial("execute_sql", sql="CREATE TABLE odd AS SELECT -INTERVAL 1 DAY AS i, (1, 2) AS pair")
     assert len(finish(trial, tmp_path / "trial")) == 3
     assert stored_rows(engine, tmp_path / "trial") == [[1]]
 
 
-def test_a_trial_sees_nothing_of_one_beside_or_before_it(start, inputs):
-    first, beside = start(inputs, STATE), start(inputs, STATE)
+def test_a_trial_sees_nothing_of_one_beside_or_before_it(start, resources):
+    first, beside = start(resources, STATE), start(resources, STATE)
     first("execute_sql", sql="DELETE FROM t; COPY t TO 'out/mine.csv'")
     with pytest.raises(ToolError, match="Only files in the workspace"):
         beside("execute_sql", sql=f"FROM '{first.workspace.locate('out/mine.csv')}'")
     first.wait(first.workspace.close())
-    for trial in (beside, start(inputs, STATE)):
+    for trial in (beside, start(resources, STATE)):
         sql = "SELECT file, n FROM glob('**'), t"
         assert trial("execute_sql", sql=sql) == "file,n\ndata/n.csv,1\n(1 row)"
 
 
-def test_broken_state_is_the_packs_fault(start, inputs, tmp_path):
-    trial = start(inputs, "CREATE TABLE t AS FROM absent")
+def test_broken_state_is_the_packs_fault(start, resources, tmp_path):
+    trial = start(resources, "CREATE TABLE t AS FROM absent")
     with pytest.raises(BenchError, match="absent"):
         trial("execute_sql", sql="SELECT 1")
     with pytest.raises(BenchError, match="absent"):
@@ -94,12 +97,12 @@ def test_broken_state_is_the_packs_fault(start, inputs, tmp_path):
 
 
 def test_scratch_goes_with_its_run_and_a_killed_runs_with_the_next(
-    make_inputs, tmp_path, monkeypatch
+    make_resources, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("BENCH_HOME", str(tmp_path / "home"))
     killed = cache_dir() / "workspaces/killed"
     killed.mkdir(parents=True)
-    running, later = make_inputs({}), make_inputs({})
+    running, later = make_resources({}), make_resources({})
     kept = running.new_folder().parent
     for folder in (killed, kept):
         os.utime(folder, (0, 0))

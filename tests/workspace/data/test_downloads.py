@@ -24,11 +24,12 @@ class Handler(BaseHTTPRequestHandler):
         status = 404 if name == "gone.csv" else 503 if name == "busy.csv" and first else 200
         self.send_response(302 if name == "moved.csv" else status)
         self.send_header("Location", "/trips.csv")
-        self.send_header("Content-Length", str(len(body) + (name == "huge.csv") * 2**40))
+        self.send_header("Content-Length", str(len(body) + (2**40 if name == "huge.csv" else 0)))
         if name.endswith(".gz"):
             self.send_header("Content-Encoding", "gzip")
         self.end_headers()
-        time.sleep(0.5 * (name == "slow.csv"))
+        if name == "slow.csv":
+            time.sleep(0.5)
         self.wfile.write(body[:100] if name == "cut.csv" else body)
 
     def log_message(self, *_):
@@ -55,10 +56,10 @@ def pack_with(*items):
     return write_pack(data=list(items), tools=[{"use": "read_file"}], cases=[case])
 
 
-def test_a_file_is_downloaded_once_with_progress(staged, server):
+def test_a_file_is_downloaded_once_with_progress(cached, server):
     seen = []
     for _ in range(2):
-        data = staged(item(server, "trips.csv"), progress=lambda *step: seen.append(step))
+        data = cached(item(server, "trips.csv"), progress=lambda *step: seen.append(step))
         assert data.files["data/trips.csv"].read_bytes() == BODY
     assert server.paths == ["/trips.csv"]
     assert seen[-1] == ("Downloading data/trips.csv", len(BODY), len(BODY))
@@ -67,14 +68,14 @@ def test_a_file_is_downloaded_once_with_progress(staged, server):
 @pytest.mark.parametrize(
     ("name", "body"), [("moved.csv", BODY), ("busy.csv", BODY), ("trips.csv.gz", PACKED)], ids=len
 )
-def test_redirects_passing_failures_and_compressed_files(staged, server, name, body):
-    assert staged(item(server, name, body)).files["data/trips.csv"].read_bytes() == body
+def test_redirects_transient_failures_and_compressed_files(cached, server, name, body):
+    assert cached(item(server, name, body)).files["data/trips.csv"].read_bytes() == body
 
 
-def test_a_proxy_is_used(staged, server, monkeypatch):
+def test_a_proxy_is_used(cached, server, monkeypatch):
     monkeypatch.setenv("http_proxy", server.url)
     wanted = item(server, "trips.csv")
-    staged(wanted)
+    cached(wanted)
     assert server.paths == [wanted["url"]]  # only a proxy is asked for the whole address
 
 
@@ -96,20 +97,20 @@ def test_a_failed_download_keeps_nothing_and_lists_what_to_fetch(server, home, n
 
 
 @pytest.mark.parametrize("name", ["gone.csv", "trips.csv", "data/trips.csv"])
-def test_a_local_copy_spares_the_download(staged, server, name):
+def test_a_local_copy_spares_the_download(cached, server, name):
     copy = Path("copies", name)
     copy.parent.mkdir(parents=True)
     copy.write_bytes(BODY)
-    file = staged(item(server, "gone.csv"), data_dir=Path("copies")).files["data/trips.csv"]
+    file = cached(item(server, "gone.csv"), data_dir=Path("copies")).files["data/trips.csv"]
     assert (file.read_bytes(), file.samefile(copy), server.paths) == (BODY, False, [])
 
 
-def test_a_local_copy_is_checked(staged, server):
+def test_a_local_copy_is_checked(cached, server):
     with pytest.raises(BenchError, match="is not a folder"):
-        staged(item(server, "trips.csv"), data_dir=Path("copies"))
+        cached(item(server, "trips.csv"), data_dir=Path("copies"))
     Path("trips.csv").write_bytes(BODY + b"\n")
     with pytest.raises(BenchError, match=r"trips\.csv: has SHA-256 \w+, but the pack expects"):
-        staged(item(server, "trips.csv"), data_dir=Path())
+        cached(item(server, "trips.csv"), data_dir=Path())
 
 
 def test_concurrent_runs_share_one_download(server):

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from benchpack._base.limits import MB
-from benchpack._workspace.sql.messages import FILE_BYTES, WORKER_BYTES, SqlError
+from benchpack._workspace.sql.common import FILE_BYTES, WORKER_BYTES, SqlError, out_of_time
 
 _TICK_SECONDS = 0.02
 _GRACE_SECONDS = 1.0  # for DuckDB to heed an interrupt
@@ -27,11 +27,7 @@ def resident_bytes() -> int:
     return 0
 
 
-def out_of_time(seconds: float) -> str:
-    return f"Stopped after {seconds:g} seconds, the limit for one call. Make the query cheaper."
-
-
-class Watch:
+class Watchdog:
     def __init__(self, give_up: Callable[[str], None]) -> None:
         """`give_up` reports its reason and ends the process."""
         self.reason: str | None = None

@@ -1,0 +1,251 @@
+"""A pack's data, brought into the cache (copied, downloaded or generated), and queries over it."""
+
+import asyncio
+import hashlib
+import json
+import os
+import shutil
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from benchpack._base.errors import BenchError, bad_input
+from benchpack._base.files import cache_dir, link_files
+from benchpack._base.limits import MB
+from benchpack._base.progress import Progress
+from benchpack._base.text import count
+from benchpack._spec.pack import DataItem
+from benchpack._workspace.cache import CachedFile, CacheSlot, Hashes, key_of
+from benchpack._workspace.download import DownloadError, download
+from benchpack._workspace.sql import Rows, SqlError, SqlPool, SqlSession
+from benchpack._workspace.sql.common import DATA_SECONDS
+
+_MAX_ROWS = 1_000_000
+
+
+class CachedData:
+    """The data of one run. `files` and `hashes` are by the path that the agent sees."""
+
+    def __init__(
+        self, files: Mapping[str, Path], hashes: dict[str, str], state: str | None, pool: SqlPool
+    ) -> None:
+        self.files = files
+        self.hashes = hashes
+        self._state = state
+        self._pool = pool
+        self._key = key_of(state, hashes)
+        self._folder: Path | None = None
+        self._session: SqlSession | None = None
+        self._turn = asyncio.Lock()
+
+    async def query(self, sql: str) -> Rows:
+        """All rows of `sql` over the inputs and the starting state. Raises SqlError."""
+        slot = CacheSlot("queries", key_of(self._key, sql), "an expected value")
+        async with self._turn:
+            entry = await slot.fill(partial(self._compute, sql))
+        columns, rows = json.loads(entry.file.read_bytes())
+        return Rows(columns, rows, more=False)
+
+    async def close(self) -> None:
+        session, self._session = self._session, None
+        try:
+            if session:
+                await session.close()
+        finally:
+            if self._folder:
+                shutil.rmtree(self._folder, ignore_errors=True)
+                self._folder = None
+
+    async def _compute(self, sql: str, draft: Path) -> Hashes:
+        if self._folder is None:
+            self._folder = cache_dir() / "queries" / f".inputs-{os.urandom(8).hex()}"
+            link_files(self.files, self._folder)
+        if self._session is None:
+            self._session = SqlSession(self._pool, self._folder, self.files, setup=self._state)
+        untouched = False
+        try:
+            result = await self._session.run(sql, seconds=DATA_SECONDS, max_rows=_MAX_ROWS)
+            untouched = not result.changed
+        finally:
+            if not untouched:  # the next query must see the starting state
+                await self.close()
+        if result.more:
+            raise SqlError(
+                f"The result is too large to keep: it was cut after {len(result.rows):,} rows. "
+                "Aggregate it, or select less."
+            )
+        content = json.dumps([result.columns, result.rows]).encode()
+        draft.write_bytes(content)
+        sha256 = hashlib.sha256(content).hexdigest()
+        return Hashes(sha256, sha256)
+
+
+async def cache_data(
+    folder: Path,
+    items: Sequence[DataItem],
+    pack_files: Mapping[str, str],
+    pool: SqlPool,
+    *,
+    state: str | None,
+    data_dir: Path | None,
+    progress: Progress,
+) -> CachedData:
+    """Bring each item into the cache. `pack_files` are the paths and hashes of the pack."""
+    if data_dir and not data_dir.is_dir():
+        fix = "Give --data-dir the folder that holds the downloaded files."
+        raise bad_input(data_dir, "is not a folder", fix)
+    _refuse_clashes(items, pack_files)
+    remote = await _cache_remote([item for item in items if item.url], data_dir, progress)
+    entries: dict[str, CachedFile] = {}
+    for item in items:
+        if item.url:
+            entries[item.path] = remote[item.path]
+        elif item.sql:
+            entries[item.path] = await _cache_generated(item, entries, pool, progress)
+        else:
+            for path, sha256 in own_files(item, pack_files).items():
+                entries[path] = await _cache_own(folder, path, sha256)
+    return CachedData(_files(entries), _hashes(entries), state, pool)
+
+
+def _files(entries: Mapping[str, CachedFile]) -> dict[str, Path]:
+    return {path: entry.file for path, entry in entries.items()}
+
+
+def _hashes(entries: Mapping[str, CachedFile]) -> dict[str, str]:
+    return {path: entry.identity for path, entry in entries.items()}
+
+
+def _refuse_clashes(items: Sequence[DataItem], pack_files: Mapping[str, str]) -> None:
+    """Own items may overlap, since they agree on every file."""
+    paths = [item.path for item in items if item.url or item.sql]
+    own = (item for item in items if not item.url and not item.sql)
+    paths += dict.fromkeys(path for item in own for path in own_files(item, pack_files))
+    taken = {str(parent) for path in paths for parent in PurePosixPath(path).parents}
+    for path in paths:
+        if path in taken:
+            raise bad_input(path, "two data items claim this path", "Give one of them another.")
+        taken.add(path)
+
+
+async def _cache_own(folder: Path, path: str, sha256: str) -> CachedFile:
+    slot = CacheSlot("data", sha256, path)
+    fix = "It changed after the pack was read. Run the command again."
+    if entry := slot.cached():
+        return entry
+    return await slot.fill(partial(_copy_checked, [on_disk(folder, path)], sha256, fix))
+
+
+async def _cache_generated(
+    item: DataItem, earlier: Mapping[str, CachedFile], pool: SqlPool, progress: Progress
+) -> CachedFile:
+    assert item.sql
+    key = key_of(item.sql, PurePosixPath(item.path).suffix, _hashes(earlier))
+    slot = CacheSlot("generated", key, item.path)
+    if entry := slot.cached():
+        return entry
+    progress(f"Generating {item.path}", 0, 1)
+    from benchpack._workspace.generate import generate
+
+    entry = await slot.fill(partial(generate, item.path, item.sql, _files(earlier), pool))
+    progress(f"Generating {item.path}", 1, 1)
+    return entry
+
+
+async def _cache_remote(
+    items: list[DataItem], data_dir: Path | None, progress: Progress
+) -> dict[str, CachedFile]:
+    """Local copies come first, so that a failed download can list just what is still missing."""
+    entries = {}
+    missing = []
+    for item in items:
+        assert item.sha256
+        if entry := _remote_slot(item).cached():
+            entries[item.path] = entry
+        elif offered := _offered_copies(item, data_dir):
+            fix = f"Download it again from {item.url}"
+            make = partial(_copy_checked, offered, item.sha256, fix)
+            entries[item.path] = await _remote_slot(item).fill(make)
+        else:
+            missing.append(item)
+    for index, item in enumerate(missing):
+        assert item.url and item.sha256
+        try:
+            fetch = partial(download, item.url, item.sha256, item.path, progress)
+            entries[item.path] = await _remote_slot(item).fill(fetch)
+        except DownloadError as error:
+            raise _fetch_by_hand(missing[index:], data_dir, error) from None
+    return entries
+
+
+def _remote_slot(item: DataItem) -> CacheSlot:
+    return CacheSlot("data", str(item.sha256), item.path)
+
+
+def _fetch_by_hand(items: list[DataItem], data_dir: Path | None, cause: Exception) -> BenchError:
+    where = f"{data_dir} (your --data-dir)" if data_dir else "a folder, and pass --data-dir FOLDER"
+    lines = [f"Fetch {count(len(items), 'file')} into {where}:"]
+    lines += [f"  {_download_name(item)} from {item.url}" for item in items]
+    return bad_input(items[0].path, f"cannot be downloaded: {cause}", "\n".join(lines))
+
+
+def _download_name(item: DataItem) -> str:
+    """What a browser would call the item's file."""
+    name = PurePosixPath(unquote(urlsplit(item.url or "").path).replace("\\", "/")).name
+    return name if name.strip(".") and "\0" not in name else PurePosixPath(item.path).name
+
+
+def _offered_copies(item: DataItem, data_dir: Path | None) -> list[Path]:
+    """The files under --data-dir that are named like the item or its download."""
+    if data_dir is None:
+        return []
+    names = dict.fromkeys([item.path, _download_name(item), PurePosixPath(item.path).name])
+    return [data_dir / name for name in names if (data_dir / name).is_file()]
+
+
+async def _copy_checked(sources: list[Path], sha256: str, fix: str, draft: Path) -> Hashes:
+    """Copy the first of `sources` that has this hash. The bytes hashed are the bytes kept."""
+    found = []
+    for source in sources:
+        found.append(await asyncio.to_thread(_copy, source, draft))
+        if found[-1] == sha256:
+            return Hashes(sha256, sha256)
+    raise bad_input(sources[0], f"has SHA-256 {found[0]}, but the pack expects {sha256}", fix)
+
+
+def _copy(source: Path, target: Path) -> str:
+    digest = hashlib.sha256()
+    try:
+        reader = source.open("rb")
+    except OSError as error:
+        cause = f"cannot be read: {error.strerror}"
+        raise bad_input(source, cause, "Make it a readable file.") from None
+    with reader, target.open("wb") as writer:
+        while chunk := reader.read(MB):
+            digest.update(chunk)
+            writer.write(chunk)
+    return digest.hexdigest()
+
+
+def own_files(item: DataItem, pack_files: Mapping[str, str]) -> dict[str, str]:
+    """The pack's files at or under the item's path, with their hashes."""
+    path = unicodedata.normalize("NFC", item.path)
+    if path in pack_files:
+        found = {path: pack_files[path]}
+    else:
+        found = {name: sha for name, sha in pack_files.items() if name.startswith(path + "/")}
+    if not found:
+        fix = "Put the file in the pack's folder, or give the item a url or sql."
+        raise bad_input(item.path, "the pack has no such file or folder", fix)
+    if item.sha256 and found != {path: item.sha256}:
+        fix = "Remove sha256: the pack's digest covers its own files."
+        raise bad_input(item.path, "does not have the sha256 that the pack states", fix)
+    return found
+
+
+def on_disk(folder: Path, path: str) -> Path:
+    """A pack lists its paths in NFC, and the disk may hold them decomposed."""
+    decomposed = folder / unicodedata.normalize("NFD", path)
+    return decomposed if not (folder / path).exists() and decomposed.exists() else folder / path

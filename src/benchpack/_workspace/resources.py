@@ -1,0 +1,130 @@
+"""What a run's trials share: input files, scratch folders, and what is worth making only once."""
+
+import asyncio
+import os
+import shutil
+import time
+import weakref
+from collections.abc import Awaitable, Callable, Hashable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Any, TypeVar
+
+from benchpack._base.files import cache_dir, link_files
+from benchpack._workspace.paths import ReadOnlyPaths
+
+T = TypeVar("T")
+_ABANDONED_SECONDS = 60  # a younger folder may not have its lock yet
+
+
+@dataclass
+class _Scratch:
+    folder: Path
+    linked: bool = False  # whether the inputs are in it
+
+
+class RunResources:
+    def __init__(self, inputs: Mapping[str, Path], pack_folder: Path) -> None:
+        """`inputs` maps each path that the agent sees to a private copy in the cache."""
+        self.inputs = inputs
+        self.pack_folder = pack_folder
+        self.read_only = ReadOnlyPaths(inputs)
+        self._made: dict[Hashable, asyncio.Future[Any]] = {}
+        self._idle: list[_Scratch] = []
+        self._numbers = count()
+
+    async def once(self, key: Hashable, make: Callable[[], Awaitable[T]]) -> T:
+        """What `make` gave the first time. It goes on even if the trial that asked is stopped."""
+        future = self._made.get(key)
+        if future is None or (future.done() and (future.cancelled() or future.exception())):
+            future = self._made[key] = asyncio.ensure_future(make())
+        made: T = future.result() if future.done() else await asyncio.shield(future)
+        return made
+
+    def new_folder(self) -> Path:
+        folder = self._root / str(next(self._numbers))
+        folder.mkdir()
+        return folder
+
+    def borrow(self) -> _Scratch:
+        """An empty folder. One that is used again has its links and a warm SQL engine."""
+        return self._idle.pop() if self._idle else _Scratch(self.new_folder())
+
+    def give_back(self, scratch: _Scratch) -> None:
+        self._idle.append(scratch)
+
+    @cached_property
+    def _root(self) -> Path:
+        """This run's folder. Its lock tells later runs whether a killed run left it behind."""
+        from filelock import FileLock
+
+        parent = cache_dir() / "workspaces"
+        for other in parent.glob("*"):
+            with suppress(OSError):  # a timeout is one too
+                if time.time() - other.stat().st_mtime > _ABANDONED_SECONDS:
+                    with FileLock(other / "lock", timeout=0):
+                        shutil.rmtree(other, ignore_errors=True)
+        root = parent / os.urandom(8).hex()
+        root.mkdir(parents=True)
+        lock = FileLock(root / "lock", thread_local=False)
+        lock.acquire()
+        weakref.finalize(self, _remove, root, lock.release)
+        return root
+
+
+class TrialFolder:
+    """One trial's folder. It is borrowed when first needed, so most trials touch no disk."""
+
+    def __init__(self, resources: RunResources) -> None:
+        self.reusable = True
+        self._resources = resources
+        self._scratch: _Scratch | None = None
+        self._closed = False
+
+    def path(self, *, with_inputs: bool = False) -> Path:
+        """Only SQL needs the inputs in the folder; the file tools read them from the cache."""
+        if self._closed:
+            raise RuntimeError("The trial has ended, and its workspace is closed.")
+        scratch = self._scratch = self._scratch or self._resources.borrow()
+        if with_inputs and not scratch.linked:
+            link_files(self._resources.inputs, scratch.folder)
+            scratch.linked = True
+        return scratch.folder
+
+    def written(self) -> dict[str, Path]:
+        """The files that are not inputs, by the path that the agent sees."""
+        written = {}
+        for entry in self._own_entries():
+            files = [entry]
+            if entry.is_dir():
+                files = [Path(top, name) for top, _, names in os.walk(entry) for name in names]
+            for file in files:
+                written[file.relative_to(entry.parent).as_posix()] = file
+        return written
+
+    def close(self) -> None:
+        """Remove what was written, and hand the folder to a later trial."""
+        self._closed = True
+        own = self._own_entries()
+        scratch, self._scratch = self._scratch, None
+        for entry in own:
+            if entry.is_dir():
+                shutil.rmtree(entry)
+            else:
+                entry.unlink()
+        if scratch and self.reusable:
+            self._resources.give_back(scratch)
+
+    def _own_entries(self) -> list[Path]:
+        if self._scratch is None:
+            return []
+        is_input = self._resources.read_only.covers
+        return [entry for entry in self._scratch.folder.iterdir() if not is_input(entry.name)]
+
+
+def _remove(root: Path, unlock: Callable[[], None]) -> None:
+    unlock()
+    shutil.rmtree(root, ignore_errors=True)
