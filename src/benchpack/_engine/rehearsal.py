@@ -79,7 +79,7 @@ async def prepare(run: Run, progress: Progress) -> None:
 
 async def _try_state(run: Run) -> None:
     """Broken SQL shows here, and not after a model was paid."""
-    workspace = Workspace(run.inputs, run.sql, run.pack.spec.state)
+    workspace = Workspace(run.resources, run.sql, run.pack.spec.state)
     try:
         with sql_errors(shown=False):
             await workspace.sql.run("SELECT 1")

@@ -39,7 +39,7 @@ from benchpack._spec.events import ERROR_STOPS, End, Event, ModelCall, Start
 from benchpack._spec.messages import Usage
 from benchpack._spec.results import Arm, TrialResult
 from benchpack._spec.trial import Trial, total_cost
-from benchpack._tools import Workspace
+from benchpack._tools import Workspace, open_toolset
 
 Agent = Callable[[Brief, Gateway], Awaitable[str]]
 _STALLED_SECONDS = 10
@@ -120,33 +120,38 @@ async def _play_and_score(run: Run, attempt: Attempt) -> None:
 async def play(run: Run, player: Player, case: Case, agent: Agent, attempt: Attempt) -> Trial:
     """Raises Diverged if an attempt that is catching up with its log cannot follow it."""
     brief, runner, log = run.brief(player, case), player.runner, attempt.log
-    clock = Clock(brief.limits.seconds)
-    now = datetime.now(UTC).isoformat(timespec="milliseconds")
-    log.append(Start(attempt=attempt.number, time=now, system=brief.system, task=brief.task))
+    offers = player.offers_for(case)
+    offered = {name: player.tools[name] for name in offers}
     workspace = Workspace(run.resources, run.sql, run.pack.spec.state)
-    workspace.while_waiting = clock.paused
-    models = ModelCalls(run.models, log, clock, attempt.recording)
-    tools = ToolCalls(
-        player.offers_for(case),
-        lambda name, args: player.tools[name].call(args, workspace),
-        Faults(case.faults, run.seed(case, attempt.key.repeat)),
-        ScriptedUser(case),
-        log,
-    )
-    gateway = Gateway(
-        models,
-        tools,
-        log,
-        clock,
-        limits=brief.limits,
-        model=player.arm.model,
-        params=runner.params,
-        window=runner.window,
-    )
     try:
-        answer = await _run_agent(agent, brief, gateway, clock, models)
-        seconds = round(clock.elapsed, 6)
-        tools.log_unfinished()
+        async with open_toolset(offered, workspace) as toolset:
+            clock = Clock(brief.limits.seconds)
+            workspace.while_waiting = clock.paused
+            now = datetime.now(UTC).isoformat(timespec="milliseconds")
+            log.append(
+                Start(attempt=attempt.number, time=now, system=brief.system, task=brief.task)
+            )
+            models = ModelCalls(run.models, log, clock, attempt.recording)
+            tools = ToolCalls(
+                offers,
+                toolset.call,
+                Faults(case.faults, run.seed(case, attempt.key.repeat)),
+                ScriptedUser(case),
+                log,
+            )
+            gateway = Gateway(
+                models,
+                tools,
+                log,
+                clock,
+                limits=brief.limits,
+                model=player.arm.model,
+                params=runner.params,
+                window=runner.window,
+            )
+            answer = await _run_agent(agent, brief, gateway, clock, models)
+            seconds = round(clock.elapsed, 6)
+            tools.log_unfinished()
         await _store(workspace, attempt.folder, gateway)
     finally:
         await workspace.close()
