@@ -68,6 +68,15 @@ def test_text_reads_the_same_however_it_was_saved(start, encoding):
     assert trial("read_file", path="city.txt") == "Zürich\nBern"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_streamed_file_reads_the_same_however_it_was_saved(start, encoding):
+    # In UTF-8, the first megabyte ends inside an "ü".
+    line = "Grüße aus Zürich\r\n"
+    trial = start({"cities.txt": ("Our towns\r\n" + line * 2**20).encode(encoding)})
+    read = trial("read_file", path="cities.txt", limit=2)
+    assert read.splitlines()[:2] == ["Our towns", "Grüße aus Zürich"]
+
+
 @pytest.mark.parametrize(
     ("args", "message"),
     [

@@ -1,17 +1,15 @@
 """The tools that list, read and write files."""
 
 import asyncio
-import codecs
 import io
-import json
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, TextIO
 
 from benchpack._base.limits import DELIVERABLE_BYTES, MB
-from benchpack._base.text import count, decode, fold, one_line
+from benchpack._base.text import count, decode, encoding_of, fold, one_line
 from benchpack._spec.messages import ToolInfo
 from benchpack._spec.tool_output import ToolError, ToolOutput
 from benchpack._tools.base import BuiltIn, OutputChars, arguments, text
@@ -113,25 +111,17 @@ class ReadFile(BuiltIn):
 
 def _lines(file: Path, longest: int) -> Iterator[str]:
     """A longer line counts as several, so that an offset can reach every part of it."""
-    with (
-        io.StringIO(decode(file.read_bytes()))
-        if file.stat().st_size <= _DECODED_BYTES
-        else file.open(encoding=_encoding(file), errors="replace")
-    ) as stream:
+    with _open_text(file) as stream:
         while line := stream.readline(longest):
             yield line
 
 
-def _encoding(file: Path) -> str:
-    """Judged by the file's start."""
+def _open_text(file: Path) -> TextIO:
+    if file.stat().st_size <= _DECODED_BYTES:
+        return io.StringIO(decode(file.read_bytes()))
     with file.open("rb") as stream:
         head = stream.read(MB)
-    encoding = json.detect_encoding(head)
-    try:
-        codecs.getincrementaldecoder(encoding)().decode(head)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return encoding
+    return file.open(encoding=encoding_of(head), errors="replace")
 
 
 def is_text(file: Path) -> bool:
