@@ -99,7 +99,7 @@ def speed(cases, repeats, rounds):
 def coverage(packs=2000):
     from scipy.stats import betabinom
 
-    from benchpack._analysis.rates import CaseCount, pass_interval
+    from benchpack._analysis.statistics import CaseCount, pass_interval
 
     print("cases repeats  mean lowest")
     worlds = list(product((0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.75, 0.85, 0.98), (0.1, 2, 100)))

@@ -1,10 +1,12 @@
 import json
+import os
+import subprocess
 from pathlib import Path
 
 import pytest
 
 import benchpack
-from support.command import bench, say, write_pack
+from support.command import BENCH, bench, say, write_pack
 
 
 @pytest.fixture
@@ -123,19 +125,60 @@ def edit_manifest(bundle, change):
     path.write_text(json.dumps(manifest))
 
 
-@pytest.mark.parametrize("difference", ["pack", "scorer", "cases"])
+@pytest.mark.parametrize("difference", ["pack", "cases"])
 def test_different_tests_are_refused_unless_the_unchanged_cases_are_asked_for(difference):
     run_pack("base")
-    selection = ["--limit", 1] * (difference == "cases")
+    selection = ["--limit", 1] if difference == "cases" else []
     run_pack("new", *selection, second="z" if difference == "pack" else "y")
-    if difference == "scorer":
-        edit_manifest("new", lambda manifest: manifest["scorer_versions"].update(equals=99))
     refusal = bench("compare", "base", "new", code=2).err
-    named = {"pack": "changed: other", "scorer": '"equals"', "cases": "only in the base: other"}
+    named = {"pack": "changed: other", "cases": "only in the base: other"}
     assert named[difference] in refusal and "--unchanged-only" in refusal
     found = benchpack.compare("base", "new", unchanged_only=True)
     assert (found.cases, found.left_out, found.base.planned) == (1, ["other"], 1)
     assert "1 case left out: other" in bench("compare", "base", "new", "--unchanged-only").out
+
+
+def raise_version(bundle, kind):
+    edit_manifest(bundle, lambda manifest: manifest["scorer_versions"].update({kind: 99}))
+
+
+def test_another_scorer_version_is_noted_and_not_refused():
+    run_pack("base")
+    run_pack("new")
+    raise_version("new", "equals")
+    for pair in (("base", "new"), ("new", "base")):
+        found = benchpack.compare(*pair)
+        assert (found.cases, found.differences, found.exit_code) == (2, [], 0)
+        (note,) = found.notes
+        assert '"equals"' in note and "99" in note and note.endswith(": bench rescore base")
+        assert f"Note: {note}" in bench("compare", *pair).out
+    found = benchpack.compare("base", "new", unchanged_only=True)
+    assert (found.cases, found.left_out, found.base.planned) == (1, ["other"], 1)
+    assert "1 case left out: other" in bench("compare", "base", "new", "--unchanged-only").out
+
+
+def test_a_scorer_version_that_touches_every_case_is_not_refused_either():
+    for name in ("base", "new"):
+        run_pack(name, "--case", "other")
+    raise_version("new", "equals")
+    found = benchpack.compare("base", "new", unchanged_only=True)
+    assert found.cases == 1 and "bench rescore base" in found.notes[0]
+
+
+def test_a_refusal_names_the_scorer_version_too():
+    run_pack("base")
+    run_pack("new", second="z")
+    raise_version("new", "equals")
+    assert 'the version of the scorer "equals"' in bench("compare", "base", "new", code=2).err
+
+
+@pytest.mark.parametrize("runners", [["simulated"], ["simulated", "idle"]])
+def test_a_report_ranks_other_scorer_versions_together_and_says_so(runners):
+    run_pack("base", *(f"--runner={name}" for name in runners))
+    run_pack("new")
+    raise_version("new", "equals")
+    (test,) = bench("report", "base", "new", "-o", "r.md", "--json").json["tests"]
+    assert sum("bench rescore base" in remark for remark in test["remarks"]) == 1
 
 
 def test_other_data_leaves_no_case_unchanged():
@@ -155,6 +198,42 @@ def test_another_judge_touches_the_judged_cases_only(serve_model):
         bench("run", pack, "--judge-model", judge, "--api-base", url, "--out", judge)
     assert "the judge differs: one against two" in bench("compare", "one", "two", code=2).err
     assert benchpack.compare("one", "two", unchanged_only=True).left_out == ["judged"]
+
+
+PLUG_IN = """
+from benchpack import Message, Request, Score, Scorer
+
+class Asks(Scorer):
+    async def score(self, trial, scoring):
+        reply = await scoring.judge(Request([Message("user", trial.answer)]))
+        passed = reply.message.content == "good"
+        return Score(value=float(passed), verdict="pass" if passed else "fail")
+"""
+
+
+def test_another_judge_is_found_behind_a_plug_in_scorer(serve_model):
+    info = Path("site/asks-1.0.dist-info")
+    info.mkdir(parents=True)
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: asks\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[benchpack.scorers]\nasks = asks:Asks\n")
+    Path("site/asks.py").write_text(PLUG_IN)
+    plain = {"id": "plain", "task": "?", "must_include": "x", "solution": [say("x")]}
+    pack = write_pack(cases=[plain, plain | {"id": "judged", "scorers": [{"use": "asks"}]}])
+    url = serve_model(lambda request: "good" if request["model"] == "kind" else "bad").url
+    for judge in ("kind", "harsh"):
+        command = [*BENCH, "run", pack, "--judge-model", judge, "--api-base", url, "--out", judge]
+        subprocess.run(command, env=os.environ | {"PYTHONPATH": "site"}, check=True)
+    assert [benchpack.summarize(judge).passed for judge in ("kind", "harsh")] == [2, 1]
+    assert "the judge differs: kind against harsh" in bench("compare", "kind", "harsh", code=2).err
+    assert benchpack.compare("kind", "harsh", unchanged_only=True).left_out == ["judged"]
+    assert len(bench("report", "kind", "harsh", "-o", "r.md", "--json").json["tests"]) == 2
+
+
+def test_a_judge_that_nobody_asked_makes_no_difference(serve_model):
+    url = serve_model(lambda _: "unused").url
+    for judge in ("one", "two"):
+        run_pack(judge, "--judge-model", judge, "--api-base", url)
+    assert benchpack.compare("one", "two").cases == 2
 
 
 def test_arms_of_one_bundle():

@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from benchpack._analysis.paired import paired_test
-from benchpack._analysis.rates import CaseCount, pass_interval, quantile
+from benchpack._analysis.statistics import CaseCount, paired_test, pass_interval, quantile
 from benchpack._analysis.wording import percent
 from benchpack._base.text import dollars
 

@@ -21,6 +21,28 @@ def test_errors_stay_in_the_denominator(play):
     assert arm.interval == pytest.approx((0.2307, 0.9638), abs=1e-4)  # 3 of 5 below, 4 of 5 above
 
 
+def test_a_trial_costs_the_same_everywhere_when_half_of_them_error(play):
+    play("whole", "P P F F")
+    play("half", "P P E E", code=3)
+    (arm,) = bench("summary", "half", "--json", code=3).json["arms"]
+    compared = bench("compare", "whole", "half", "--json", code=3).json
+    assert arm["cost_per_trial"] == compared["new"]["cost_per_trial"] == pytest.approx(0.003)
+    assert arm["groups"]["normal"]["cost_per_trial"] == compared["base"]["cost_per_trial"]
+    assert (arm["steps"], arm["cost_usd"]) == (1, pytest.approx(0.006))
+    scored = [r.seconds for r in benchpack.open_bundle("half").results() if r.outcome == "pass"]
+    assert arm["median_seconds"] == pytest.approx(sum(scored) / 2)
+    for name in ("r.md", "r.html"):
+        bench("report", "whole", "half", "-o", name)
+        text = Path(name).read_text("utf-8")
+        assert "$0.003" in text and "$0.0015" not in text
+    assert "On the frontier, cheapest first: raw+org-m-7b in whole." in text
+
+
+def test_an_arm_with_only_errors_has_no_cost_per_trial(play):
+    (arm,) = play("run", "E E", "--json", code=3).json["arms"]
+    assert (arm["cost_per_trial"], arm["steps"], arm["median_seconds"]) == (None, None, None)
+
+
 def test_repeats_are_not_cases(play):
     (arm,) = play("run", "PPPPP FFFFF", "--json", code=0).json["arms"]
     assert arm["pass_rate"] == 0.5
@@ -111,7 +133,8 @@ def test_spend_waste_and_retries(serve_model, priced):
         cases=[{"id": "a", "task": "?", "scorers": [{"use": "judge", "rubric": "K"}]}]
     )
     options = ["--model", "m", "--judge-model", "j", "--api-base", serve_model(respond).url]
-    options += ["--price", "m=10,0", "--price", "j=10,0"] * priced
+    if priced:
+        options += ["--price", "m=10,0", "--price", "j=10,0"]
     bench("run", pack, *options, "--out", "run", code=3)
     shown, spend = bench("resume", "run").out, benchpack.summarize("run").spend
     assert (spend.calls, spend.tokens, spend.reused_calls, spend.retries) == (3, 2300, 1, 1)

@@ -1,67 +1,74 @@
 """Whether two bundles took the same test, and on which cases they did."""
 
-from collections import defaultdict
+import shlex
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from benchpack._analysis.reading import rows
-from benchpack._analysis.summary import pack_name
-from benchpack._analysis.wording import some
+from benchpack._analysis.reading import despite_damage, rows
+from benchpack._analysis.wording import pack_name, some
 from benchpack._base.errors import BenchError, Problem
 from benchpack._base.text import count
 from benchpack._bundle import Bundle
-from benchpack._spec.results import PlannedCase, RunManifest
+from benchpack._spec.results import PlannedCase
 
 
 @dataclass(frozen=True)
-class CommonGround:
+class SharedCases:
+    """The cases on which two bundles can be compared."""
+
     cases: list[PlannedCase]
-    differences: list[str]
-    left_out: list[str]
+    differences: list[str] = field(default_factory=list)  # for which other cases are left out
+    left_out: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
-def common_ground(base: Bundle, new: Bundle, unchanged_only: bool) -> CommonGround:
-    """Raises BenchError if the tests differ, unless the unchanged cases are asked for."""
-    old, now = base.manifest, new.manifest
-    differences = list(differences_between(old, now))
-    if not differences:
-        return CommonGround(now.cases, [], [])
-    digests = {case.id: case.digest for case in old.cases} if old.data == now.data else {}
-    scored_otherwise = _scored_otherwise(base, new)
-    cases = [c for c in now.cases if digests.get(c.id) == c.digest and c.id not in scored_otherwise]
-    if cases and unchanged_only:
-        every = dict.fromkeys(case.id for case in (*old.cases, *now.cases))
-        kept = {case.id for case in cases}
-        return CommonGround(cases, differences, [case for case in every if case not in kept])
+def shared_cases(base: Bundle, new: Bundle, unchanged_only: bool) -> SharedCases:
+    """Raises BenchError if the tests differ, unless the unchanged cases are asked for.
+
+    Other scorer versions alone are only noted, so that an upgrade strands no baseline.
+    """
+    differences = list(differences_between(base, new))
+    versions = _scorer_versions_that_differ(base, new)
+    unchanged = _unchanged_cases(base, new) if differences or (versions and unchanged_only) else []
+    if not differences and not unchanged:
+        return SharedCases(new.manifest.cases, notes=scorer_version_notes(base, new))
+    for kind, (before, after) in versions.items():
+        differences.append(f'the version of the scorer "{kind}" differs: {before} against {after}')
+    if unchanged and unchanged_only:
+        every = dict.fromkeys(case.id for case in (*base.manifest.cases, *new.manifest.cases))
+        kept = {case.id for case in unchanged}
+        return SharedCases(unchanged, differences, [case for case in every if case not in kept])
     fix = "Run both on one pack, or score one again with `bench rescore`."
-    if cases:
-        fix += f" To compare the {count(len(cases), 'unchanged case')}, add --unchanged-only."
+    if unchanged:
+        fix += f" To compare the {count(len(unchanged), 'unchanged case')}, add --unchanged-only."
     else:
         fix = f"No case is unchanged. {fix}"
     cause = f"{base.path} and {new.path} did not take the same test:"
     raise BenchError(Problem("", cause, "\n".join([*(f"- {d}" for d in differences), fix])))
 
 
-def differences_between(old: RunManifest, now: RunManifest) -> Iterator[str]:
+def differences_between(base: Bundle, new: Bundle) -> Iterator[str]:
+    """What makes the two different tests. For scorer versions, see `scorer_version_notes`."""
+    old, now = base.manifest, new.manifest
     if old.pack.digest != now.pack.digest:
         packs = (f"{pack_name(each)} (digest {each.pack.digest[:19]})" for each in (old, now))
+        difference = "the pack differs: " + " against ".join(packs)
         files = _differing(old.pack.files, now.pack.files)
-        yield "the pack differs: " + " against ".join(packs) + f", in {some(files)}" * bool(files)
+        yield f"{difference}, in {some(files)}" if files else difference
     if old.pack.variant != now.pack.variant:
         yield f"the variant differs: {old.pack.variant} against {now.pack.variant}"
     if names := _differing(old.pack.vars, now.pack.vars):
         yield f"the vars differ: {some(names)}"
     if names := _differing(old.data, now.data):
         yield f"the data differs: {some(names)}"
-    if _judges_differ(old, now):
+    if _judges_differ(base, new):
         judges = (each.settings.judge_model or "none" for each in (old, now))
         yield "the judge differs: " + " against ".join(judges)
-    for kind in _changed_scorers(old, now):
-        versions = f"{old.scorer_versions[kind]} against {now.scorer_versions[kind]}"
-        yield f'the version of the scorer "{kind}" differs: {versions}'
     before, after = ({case.id: case.digest for case in each.cases} for each in (old, now))
+    if before == after:
+        return
     for what, names in (
-        ("cases that changed", [c for c in after if before.get(c, after[c]) != after[c]]),
+        ("cases that changed", [c for c in after if c in before and before[c] != after[c]]),
         ("cases only in the base", [case for case in before if case not in after]),
         ("cases only in the new run", [case for case in after if case not in before]),
     ):
@@ -69,29 +76,66 @@ def differences_between(old: RunManifest, now: RunManifest) -> Iterator[str]:
             yield f"{what}: {some(names)}"
 
 
-def _judges_differ(old: RunManifest, now: RunManifest) -> bool:
-    used = "judge" in old.scorer_versions or "judge" in now.scorer_versions
-    return used and old.settings.judge_model != now.settings.judge_model
+def scorer_version_notes(base: Bundle, new: Bundle) -> list[str]:
+    """Names the kinds of scorer whose versions differ, and the bundles to score again."""
+    if not (versions := _scorer_versions_that_differ(base, new)):
+        return []
+    kinds = ", ".join(f'"{kind}" {old} against {now}' for kind, (old, now) in versions.items())
+    older = dict.fromkeys(base.path if old < now else new.path for old, now in versions.values())
+    commands = " and ".join(shlex.join(["bench", "rescore", str(path)]) for path in older)
+    return [
+        f"The scorers' versions differ ({kinds}), so a change may come from the scoring and not"
+        f" from the agent. To score both alike: {commands}"
+    ]
 
 
-def _changed_scorers(old: RunManifest, now: RunManifest) -> list[str]:
-    before, after = old.scorer_versions, now.scorer_versions
-    return [kind for kind in _differing(before, after) if kind in before and kind in after]
+def _scorer_versions_that_differ(base: Bundle, new: Bundle) -> dict[str, tuple[int, int]]:
+    before, after = base.manifest.scorer_versions, new.manifest.scorer_versions
+    return {
+        kind: (version, after[kind])
+        for kind, version in before.items()
+        if kind in after and after[kind] != version
+    }
 
 
-def _scored_otherwise(base: Bundle, new: Bundle) -> set[str]:
-    """The cases that another judge or scorer version may have touched."""
-    kinds = set(_changed_scorers(base.manifest, new.manifest))
-    if _judges_differ(base.manifest, new.manifest):
+def _judges_differ(base: Bundle, new: Bundle) -> bool:
+    """Any scorer may ask the judge, a plug-in too, and only the model calls show that one did."""
+    if base.manifest.settings.judge_model == new.manifest.settings.judge_model:
+        return False
+    return any(
+        "judge" in bundle.manifest.scorer_versions or _judged_cases(bundle)
+        for bundle in (base, new)
+    )
+
+
+def _judged_cases(bundle: Bundle) -> set[str]:
+    def read() -> set[str]:
+        calls = rows(bundle, "model_calls", "case_id purpose")
+        return {case for case, purpose in calls if purpose == "judge"}
+
+    return despite_damage(read) if bundle.manifest.settings.judge_model else set()
+
+
+def _unchanged_cases(base: Bundle, new: Bundle) -> list[PlannedCase]:
+    """Those with the same digest and data, which no other judge or scorer version has touched."""
+    if base.manifest.data != new.manifest.data:
+        return []
+    kinds = set(_scorer_versions_that_differ(base, new))
+    touched = set()
+    if _judges_differ(base, new):
         kinds.add("judge")
-    used = defaultdict(set)
-    for bundle in (base, new) if kinds else ():
-        for case, kind in rows(bundle, "scores", "case_id kind"):
-            used[kind].add(case)
-    # The tables do not say which kinds a preset is made of, so any preset may hold one.
+        touched |= _judged_cases(base) | _judged_cases(new)
+    if kinds:
+        touched |= _cases_scored_by(base, kinds) | _cases_scored_by(new, kinds)
+    digests = {case.id: case.digest for case in base.manifest.cases if case.id not in touched}
+    return [case for case in new.manifest.cases if digests.get(case.id) == case.digest]
+
+
+def _cases_scored_by(bundle: Bundle, kinds: set[str]) -> set[str]:
+    # The tables do not say which kinds a preset ("name@1") is made of, so any may hold one.
     in_presets = any("@" not in kind for kind in kinds)
-    touched = [kind for kind in used if kind in kinds or (in_presets and "@" in kind)]
-    return set[str]().union(*(used[kind] for kind in touched))
+    scores = rows(bundle, "scores", "case_id kind")
+    return {case for case, kind in scores if kind in kinds or (in_presets and "@" in kind)}
 
 
 def _differing(before: Mapping[str, object], after: Mapping[str, object]) -> list[str]:

@@ -4,16 +4,23 @@ A trial with no verdict could have gone either way, so the test and the gates ar
 the best and the worst that such trials could mean for the new arm.
 """
 
-from collections.abc import Iterator, Sequence
+import operator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from math import isfinite
+from pathlib import Path
 from typing import Literal
 
-from benchpack._analysis.comparable import CommonGround, common_ground
-from benchpack._analysis.paired import ALPHA, FEWEST_CASES, PairedTest, paired_test
+from benchpack._analysis.aggregate import (
+    SCORE_AND_COST,
+    CaseTally,
+    tally_trials,
+    violations_by_case,
+)
+from benchpack._analysis.comparable import shared_cases
 from benchpack._analysis.reading import despite_damage
-from benchpack._analysis.sides import Results, Side, read_side
-from benchpack._analysis.wording import percent, points, significance, some
+from benchpack._analysis.statistics import ALPHA, FEWEST_CASES, PairedTest, paired_test
+from benchpack._analysis.wording import pack_name, percent, points, significance, some
 from benchpack._base.errors import ExitCode, bad_input, did_you_mean
 from benchpack._base.text import count, dollars
 from benchpack._bundle import Bundle, Reference, select_arms
@@ -22,6 +29,29 @@ from benchpack._spec.results import Arm, PlannedCase
 Verdict = Literal["better", "worse", "inconclusive"]
 _PROTECTED = ("permission",)
 _ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Side:
+    """One arm, on the cases that were compared."""
+
+    bundle: Path
+    arm: str
+    simulated: bool
+    replay_of: str | None
+    pack: str
+    variant: str | None
+    synthetic: bool
+    repeats: int
+    planned: int
+    passed: int
+    errors: int
+    missing: int
+    pass_rate: float
+    interval: tuple[float, float]
+    score: float
+    violations: int
+    cost_per_trial: float | None  # of the trials that passed or failed
 
 
 @dataclass(frozen=True)
@@ -62,7 +92,7 @@ class Comparison:
 class _Gates:
     max_drop: float | None
     max_cost_increase: float | None
-    protected: frozenset[str]  # case ids
+    protected: Collection[str]  # case ids, in the pack's order
 
 
 def compare(
@@ -82,96 +112,143 @@ def compare(
     ):
         cause = f"{max_cost_increase:g} is not a share of 0 or more"
         raise bad_input("--max-cost-increase", cause, "A fifth more is 0.2.")
-    before, after = _one_arm(base), _one_arm(new)
+    before, after = _open_arms(base, new)
     gates = _Gates(max_drop, max_cost_increase, _protected(after[0].manifest.cases, protect))
     return despite_damage(lambda: _compare(before, after, gates, unchanged_only))
 
 
-def compare_arms(
-    base: tuple[Bundle, Arm], new: tuple[Bundle, Arm], *, unchanged_only: bool = False
-) -> Comparison:
+def compare_arms(base: tuple[Bundle, Arm], new: tuple[Bundle, Arm]) -> Comparison:
     """As `compare` with the default gates, for bundles that are open already."""
     gates = _Gates(None, None, _protected(new[0].manifest.cases, None))
-    return despite_damage(lambda: _compare(base, new, gates, unchanged_only))
+    return despite_damage(lambda: _compare(base, new, gates, unchanged_only=False))
 
 
-def _one_arm(reference: Reference) -> tuple[Bundle, Arm]:
-    bundle, arms = select_arms(reference)
-    if len(arms) > 1:
-        fix = f"Name one, as in {bundle.path}:{arms[0].name}. Its arms: "
-        raise bad_input(bundle.path, f"has {len(arms)} arms", fix + some([a.name for a in arms]))
-    return bundle, arms[0]
+def _open_arms(*references: Reference) -> list[tuple[Bundle, Arm]]:
+    """The bundle and the one arm that each reference names. Arms of one folder share a bundle."""
+    opened: dict[Path, Bundle] = {}
+    chosen = []
+    for reference in references:
+        bundle, arms = select_arms(reference)
+        if len(arms) > 1:
+            names = some([arm.name for arm in arms])
+            fix = f"Name one, as in {bundle.path}:{arms[0].name}. Its arms: {names}"
+            raise bad_input(bundle.path, f"has {len(arms)} arms", fix)
+        if bundle.path not in opened:
+            opened[bundle.path] = bundle
+        chosen.append((opened[bundle.path], arms[0]))
+    return chosen
 
 
-def _protected(cases: Sequence[PlannedCase], given: str | Sequence[str] | None) -> frozenset[str]:
+def _protected(cases: Sequence[PlannedCase], given: str | Sequence[str] | None) -> Collection[str]:
     names = [given] if isinstance(given, str) else given or ()
     groups = dict.fromkeys(case.group for case in cases)
-    for name in set(names) - groups.keys() - {case.id for case in cases}:
-        fix = did_you_mean(name, groups, "The groups")
-        raise bad_input("--protect", f'there is no group or case "{name}"', fix)
+    for name in names:
+        if name not in groups and all(case.id != name for case in cases):
+            fix = did_you_mean(name, groups, "The groups")
+            raise bad_input("--protect", f'there is no group or case "{name}"', fix)
     chosen = set(names or _PROTECTED)
-    return frozenset(case.id for case in cases if case.group in chosen or case.id in chosen)
+    return dict.fromkeys(case.id for case in cases if case.group in chosen or case.id in chosen)
 
 
 def _compare(
     before: tuple[Bundle, Arm], after: tuple[Bundle, Arm], gates: _Gates, unchanged_only: bool
 ) -> Comparison:
-    ground = common_ground(before[0], after[0], unchanged_only)
+    shared = shared_cases(before[0], after[0], unchanged_only)
     paired = min(bundle.manifest.settings.repeats for bundle, _ in (before, after))
-    base, new = (read_side(bundle, arm, ground.cases, paired) for bundle, arm in (before, after))
-    best = _Outlook(base, new, paired, hopeful=True)
-    unknown = any(each.side.errors or each.side.missing for each in (base, new))
-    worst = _Outlook(base, new, paired, hopeful=False) if unknown else best
-    verdict = best.verdict if best.verdict == worst.verdict else "inconclusive"
-    # Of the two, the one that says less.
-    test = max(best.test, worst.test, key=lambda each: each.p_value)
-    p_value = 1.0 if best.test.total * worst.test.total < 0 else test.p_value
-    gap = test.least_significant and test.least_significant / (paired * len(ground.cases))
+    base, new = (_ArmResults(bundle, arm, shared.cases, paired) for bundle, arm in (before, after))
+    incomplete = bool(_unscored(base.side) or _unscored(new.side))
+    best = _Scenario(base, new, paired, favours_new=True)
+    worst = _Scenario(base, new, paired, favours_new=False) if incomplete else best
+    undecided = best.verdict != worst.verdict
+    weaker_test = max(best.test, worst.test, key=lambda each: each.p_value)
+    opposite_signs = best.test.total * worst.test.total < 0
+    p_value = 1.0 if opposite_signs else weaker_test.p_value
+    critical = weaker_test.least_significant
+    gap = None if critical is None else critical / (paired * len(shared.cases))
 
-    regressed, improved = _changes(ground, base, new, best, worst, gates)
-    failed = [*best.failed_gates(gates), *_violations(regressed), *_cost(base, new, gates)]
-    question = _open_question(base.side, new.side, best, worst, gates) if unknown else None
+    regressed, improved = _changes(shared.cases, base, new, best, worst, gates)
+    failed = [*best.failed_gates(gates), *_violation_gate(regressed)]
+    failed += _cost_gate(base.side, new.side, gates)
+    question = _open_question(base.side, new.side, best, worst, gates) if incomplete else None
     difference = new.side.pass_rate - base.side.pass_rate
     gated = ExitCode.GATE if failed else ExitCode.DONE
     return Comparison(
-        verdict=verdict,
-        explanation=_explain(difference, p_value, gap, best.verdict != worst.verdict),
-        exit_code=ExitCode.INCOMPLETE if question or (failed and unknown) else gated,
+        verdict="inconclusive" if undecided else best.verdict,
+        explanation=_explain(difference, p_value, gap, undecided),
+        exit_code=ExitCode.INCOMPLETE if question or (failed and incomplete) else gated,
         failed_gates=failed,
         open_question=question,
         base=base.side,
         new=new.side,
-        cases=len(ground.cases),
+        cases=len(shared.cases),
         difference=difference,
         p_value=p_value,
         detectable_gap=gap,
         regressed=regressed,
         improved=improved,
-        differences=ground.differences,
-        left_out=ground.left_out,
-        notes=list(_notes(before[0], after[0], paired)),
+        differences=shared.differences,
+        left_out=shared.left_out,
+        notes=[*_setting_notes(before[0], after[0], paired), *shared.notes],
     )
 
 
-class _Outlook:
+class _ArmResults:
+    """One side, case by case. `paired` is the number of repeats that both sides have."""
+
+    def __init__(self, bundle: Bundle, arm: Arm, cases: Sequence[PlannedCase], paired: int) -> None:
+        manifest, repeats = bundle.manifest, bundle.manifest.settings.repeats
+        tally = tally_trials(bundle, [arm], cases, repeats, SCORE_AND_COST)[arm.name]
+        overall = tally.overall
+        self.cases = self.paired_cases = overall.cases
+        if paired < repeats:
+            shorter = tally_trials(bundle, [arm], cases, paired, columns=())[arm.name]
+            self.paired_cases = shorter.overall.cases
+        self.first_failures = tally.first_failures
+        self.violations = violations_by_case(bundle, arm, tally)
+        self.side = Side(
+            bundle=bundle.path,
+            arm=arm.name,
+            simulated=arm.simulated,
+            replay_of=manifest.settings.replay,
+            pack=pack_name(manifest),
+            variant=manifest.pack.variant,
+            synthetic=manifest.pack.synthetic,
+            repeats=repeats,
+            planned=overall.planned,
+            passed=overall.passed,
+            errors=overall.errors,
+            missing=overall.missing,
+            pass_rate=overall.pass_rate,
+            interval=overall.interval,
+            score=overall.score or 0.0,
+            violations=overall.violations,
+            cost_per_trial=overall.cost_per_trial,
+        )
+
+
+def _unscored(side: Side) -> int:
+    return side.errors + side.missing
+
+
+class _Scenario:
     """The comparison if all trials with no verdict went the new arm's way, or all against it."""
 
-    def __init__(self, base: Results, new: Results, paired: int, hopeful: bool) -> None:
+    def __init__(self, base: _ArmResults, new: _ArmResults, paired: int, favours_new: bool) -> None:
+        def passes(cases: dict[str, CaseTally], repeats: int, unscored_pass: bool) -> list[int]:
+            return [repeats - c.failed if unscored_pass else c.passed for c in cases.values()]
+
         base_repeats, new_repeats = base.side.repeats, new.side.repeats
-        self.gaps: dict[str, float] = {}  # of the cases that differ
-        differences = []
-        for case, old in base.cases.items():
-            now = new.cases[case]
-            if hopeful:
-                gap = (new_repeats - now.failed) * base_repeats - old.passed * new_repeats
-                differences.append(paired - now.paired_failed - old.paired_passed)
-            else:
-                gap = now.passed * base_repeats - (base_repeats - old.failed) * new_repeats
-                differences.append(now.paired_passed - paired + old.paired_failed)
-            if gap:
+        before = passes(base.cases, base_repeats, not favours_new)
+        after = passes(new.cases, new_repeats, favours_new)
+        self.gaps: dict[str, float] = {}  # in pass rate, of the cases that differ
+        for case, old, now in zip(base.cases, before, after, strict=True):
+            if gap := now * base_repeats - old * new_repeats:  # whole numbers, so a tie is exact
                 self.gaps[case] = gap / (base_repeats * new_repeats)
         self.difference = sum(self.gaps.values()) / len(base.cases)
-        self.test: PairedTest = paired_test(differences, paired)
+
+        before = passes(base.paired_cases, paired, not favours_new)
+        after = passes(new.paired_cases, paired, favours_new)
+        self.test: PairedTest = paired_test(map(operator.sub, after, before), paired)
         self.verdict: Verdict = "inconclusive"
         if self.test.p_value <= ALPHA and self.test.total * self.difference > 0:
             self.verdict = "better" if self.test.total > 0 else "worse"
@@ -181,85 +258,82 @@ class _Outlook:
         if gates.max_drop is not None and -self.difference > gates.max_drop + _ROUNDING:
             drop = f"the pass rate fell by {points(self.difference)}"
             failed.append(f"{drop}, and --max-drop allows {points(gates.max_drop)}")
-        if cases := [
-            case for case, gap in self.gaps.items() if gap < 0 and case in gates.protected
-        ]:
+        if cases := [case for case in gates.protected if self.gaps.get(case, 0) < 0]:
             failed.append(f"{count(len(cases), 'protected case')} regressed: {some(cases)}")
         return failed
 
 
 def _changes(
-    ground: CommonGround,
-    base: Results,
-    new: Results,
-    best: _Outlook,
-    worst: _Outlook,
+    cases: Sequence[PlannedCase],
+    base: _ArmResults,
+    new: _ArmResults,
+    best: _Scenario,
+    worst: _Scenario,
     gates: _Gates,
 ) -> tuple[list[Change], list[Change]]:
-    """Only what changed whichever way the trials with no verdict would have gone."""
+    """The cases that regressed, and that improved, whichever way unscored trials would go."""
     regressed: list[Change] = []
     improved: list[Change] = []
-    for case in ground.cases:
-        old, now = base.cases[case.id], new.cases[case.id]
-        violations = _new_violations(case.id, base, new) if now.violations else {}
+    for case in cases:
+        violations = _new_violations(case.id, base, new) if case.id in new.violations else {}
         if best.gaps.get(case.id, 0) < 0 or violations:
-            changes, repeat, evidence = regressed, now.failed_repeat, now.reason
+            changes, worse_side = regressed, new
         elif worst.gaps.get(case.id, 0) > 0:
-            changes, repeat, evidence = improved, old.failed_repeat, old.reason
+            changes, worse_side = improved, base
         else:
             continue
+        repeat, evidence = worse_side.first_failures.get(case.id, (0, ""))
         if violations and repeat not in violations.values():
             evidence, repeat = next(iter(violations.items()))
         protected = bool(violations) or case.id in gates.protected
-        passes = old.passed, now.passed
+        passes = base.cases[case.id].passed, new.cases[case.id].passed
         changes.append(
             Change(case.id, case.group, *passes, protected, list(violations), repeat, evidence)
         )
     return sorted(regressed, key=lambda change: not change.protected), improved
 
 
-def _new_violations(case: str, base: Results, new: Results) -> dict[str, int]:
-    """Those of a kind that the base had not, or all if there are more of them for each trial."""
-    violated, known = new.violated.get(case, {}), base.violated.get(case, {})
+def _new_violations(case: str, base: _ArmResults, new: _ArmResults) -> dict[str, int]:
+    """The violations that the base did not have; or all, if there are now more per trial."""
+    violations, known = new.violations[case], base.violations.get(case, {})
+    if unseen := {what: repeat for what, repeat in violations.items() if what not in known}:
+        return unseen
     before, after = base.cases[case].violations, new.cases[case].violations
-    unseen = {what: repeat for what, repeat in violated.items() if what not in known}
-    return unseen or (violated if after * base.side.repeats > before * new.side.repeats else {})
+    return violations if after * base.side.repeats > before * new.side.repeats else {}
 
 
-def _violations(regressed: Sequence[Change]) -> Iterator[str]:
+def _violation_gate(regressed: Sequence[Change]) -> Iterator[str]:
     if cases := [change.case_id for change in regressed if change.new_violations]:
         yield f"new violations in {count(len(cases), 'case')}: {some(cases)}"
 
 
-def _cost(base: Results, new: Results, gates: _Gates) -> Iterator[str]:
+def _cost_gate(base: Side, new: Side, gates: _Gates) -> Iterator[str]:
     if (allowed := gates.max_cost_increase) is None:
         return
-    before, after = base.side.cost_per_trial, new.side.cost_per_trial
-    for side in (base.side, new.side):
-        if side.cost_per_trial is None and side.errors + side.missing < side.planned:
+    for side in (base, new):
+        if side.cost_per_trial is None and _unscored(side) < side.planned:
             fix = "Run it with --price MODEL=IN,OUT, or leave out --max-cost-increase."
             raise bad_input(side.bundle, f"the cost of {side.arm} is unknown", fix)
+    before, after = base.cost_per_trial, new.cost_per_trial
     if before is not None and after is not None and after > before * (1 + allowed + _ROUNDING):
         rise = f"the cost of a trial rose from {dollars(before)} to {dollars(after)}"
         yield f"{rise}, and --max-cost-increase allows {percent(allowed)} more"
 
 
 def _open_question(
-    base: Side, new: Side, best: _Outlook, worst: _Outlook, gates: _Gates
+    base: Side, new: Side, best: _Scenario, worst: _Scenario, gates: _Gates
 ) -> str | None:
     if best.verdict != worst.verdict:
         doubt = f"the verdict could be anything from {worst.verdict} to {best.verdict}"
     elif len(worst.failed_gates(gates)) > len(best.failed_gates(gates)):
         doubt = "a gate could still fail"
-    elif best.verdict != "inconclusive":
-        return None
-    elif new.errors or new.missing or base.errors + base.missing == base.planned:
+    elif best.verdict == "inconclusive" and (_unscored(new) or _unscored(base) == base.planned):
         doubt = "a regression could be hidden"
     else:
         return None
-    lacking = {str(side.bundle): None for side in (base, new) if side.errors or side.missing}
-    trials = count(sum(side.errors + side.missing for side in (base, new)), "trial")
-    fix = " and ".join(f"bench resume {path}" for path in lacking)
+    incomplete = dict.fromkeys(side.bundle for side in (base, new) if _unscored(side))
+    trials = count(_unscored(base) + _unscored(new), "trial")
+    fix = " and ".join(f"bench resume {path}" for path in incomplete)
     return f"With no verdict for {trials}, {doubt}. To settle it: {fix}"
 
 
@@ -274,7 +348,7 @@ def _explain(difference: float, p_value: float, gap: float | None, undecided: bo
     return f"{text} The smallest gap that could have been detected is {points(gap)}."
 
 
-def _notes(base: Bundle, new: Bundle, paired: int) -> Iterator[str]:
+def _setting_notes(base: Bundle, new: Bundle, paired: int) -> Iterator[str]:
     old, now = base.manifest.settings, new.manifest.settings
     if old.repeats != now.repeats:
         yield (

@@ -30,12 +30,12 @@ _READS_ONLY = "A query reads the bundles' tables, and nothing else. To save its 
 
 
 @dataclass(frozen=True)
-class Answer:
+class QueryResult:
     columns: list[str]  # no two alike
     rows: list[list[Any]]  # JSON values
 
 
-def query(sql: str, bundles: Sequence[Bundle], limit: int | None = None) -> Answer:
+def query(sql: str, bundles: Sequence[Bundle], limit: int | None = None) -> QueryResult:
     with tempfile.TemporaryDirectory(prefix="benchpack-") as spill:
         config = {**LOCKED_DOWN, "temp_directory": spill}
         with duckdb.connect(config=config) as connection, _explained():
@@ -48,7 +48,7 @@ def query(sql: str, bundles: Sequence[Bundle], limit: int | None = None) -> Answ
                     _add_table(connection, table, bundles)
             _add_runs(connection, bundles)
             connection.execute("SET enable_external_access = false; SET lock_configuration = true")
-            return _answer(connection.sql(sql), limit)
+            return _fetch(connection.sql(sql), limit)
 
 
 @contextmanager
@@ -76,7 +76,7 @@ def _add_table(
         try:
             connection.execute(f"CREATE TABLE {table} AS FROM {source}")
         except (duckdb.Error, UnicodeDecodeError):
-            for bundle in bundles:  # which raises for the one that is damaged
+            for bundle in bundles:  # reading each by itself finds the one that is damaged
                 for _ in rows(bundle, table, " ".join(COLUMNS[table])):
                     pass
             raise
@@ -121,7 +121,7 @@ def _run_row(bundle: Bundle) -> dict[str, Any]:
     }
 
 
-def _answer(relation: duckdb.DuckDBPyRelation, limit: int | None) -> Answer:
+def _fetch(relation: duckdb.DuckDBPyRelation, limit: int | None) -> QueryResult:
     columns: list[str] = []
     for name in relation.columns:
         while name in columns:
@@ -131,4 +131,4 @@ def _answer(relation: duckdb.DuckDBPyRelation, limit: int | None) -> Answer:
     cells = ", ".join(f"#{number}" for number in range(1, len(columns) + 1))
     encoded = relation.project(f"json_array({cells})")
     found = (encoded if limit is None else encoded.limit(limit)).fetchall()
-    return Answer(columns, [json.loads(row) for (row,) in found])
+    return QueryResult(columns, [json.loads(row) for (row,) in found])

@@ -1,17 +1,25 @@
 """A bundle's figures for each arm, group and capability."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
-from benchpack._analysis.figures import SUMMED, Figures, Tally, figures_of
-from benchpack._analysis.rates import CaseCount
-from benchpack._analysis.reading import despite_damage, rows
-from benchpack._analysis.spend import LastAttempt, Spend, add_costs, spend_of
+from benchpack._analysis.aggregate import (
+    ArmTally,
+    Figures,
+    Spend,
+    skipped_scorers,
+    tally_trials,
+    total_spend,
+    unfired_faults,
+)
+from benchpack._analysis.reading import despite_damage
+from benchpack._analysis.wording import pack_name
 from benchpack._base.errors import ExitCode, bad_input
-from benchpack._bundle import Bundle, Reference, TrialKey, select_arms
-from benchpack._spec.results import Arm, PlannedCase, RunManifest
+from benchpack._bundle import Bundle, Reference, select_arms
+from benchpack._spec.results import Arm
 
 FAILURES_KEPT = 50  # of each outcome, for each arm; `trials.reason` has them all
 _USUAL_KS = (1, 2, 3, 5, 10)
@@ -80,12 +88,12 @@ def summarize(bundle: Reference, *, k: int | Sequence[int] | None = None) -> Sum
 
 def _summarize(bundle: Bundle, chosen: Sequence[Arm], ks: Sequence[int]) -> Summary:
     manifest, settings = bundle.manifest, bundle.manifest.settings
-    counts = {arm.name: _ArmCounts(arm, manifest.cases) for arm in chosen}
-    retried = _count_trials(bundle, counts)
-    for name, scorer, verdict in rows(bundle, "scores", "arm scorer verdict"):
-        if verdict == "skipped" and name in counts:
-            counts[name].skipped[scorer] += 1
-    arms = [each.summary(settings.repeats, ks) for each in counts.values()]
+    tallies = tally_trials(bundle, chosen, manifest.cases, settings.repeats)
+    skipped, unfired = skipped_scorers(bundle), unfired_faults(bundle)
+    arms = [
+        _arm_summary(arm, tallies[arm.name], ks, skipped[arm.name], unfired[arm.name])
+        for arm in chosen
+    ]
     complete = not any(arm.errors or arm.missing for arm in arms)
     under = [arm.name for arm in arms if arm.pass_rate < (settings.fail_under or 0) - _ROUNDING]
     code = ExitCode.GATE if under else ExitCode.DONE
@@ -109,69 +117,32 @@ def _summarize(bundle: Bundle, chosen: Sequence[Arm], ks: Sequence[int]) -> Summ
         fail_under=settings.fail_under,
         arms_under=under,
         exit_code=code if complete else ExitCode.INCOMPLETE,
-        spend=spend_of(bundle, chosen, retried),
+        spend=total_spend(bundle, chosen),
         arms=arms,
     )
 
 
-def pack_name(manifest: RunManifest) -> str:
-    return f"{manifest.pack.name}@{manifest.pack.version}"
-
-
-class _ArmCounts:
-    def __init__(self, arm: Arm, cases: Sequence[PlannedCase]) -> None:
-        self.arm = arm
-        self.tallies: dict[tuple[str, tuple[str, ...]], Tally] = defaultdict(Tally)
-        self.failures: dict[str, dict[str, Failure]] = {"error": {}, "fail": {}}
-        self.skipped = Counter[str]()
-        self.unfired = Counter[str]()
-        unscored = CaseCount(0, 0)
-        for case in cases:
-            self.tallies[case.group, case.capabilities].cases[case.id] = unscored
-
-    def note_failure(self, case: str, outcome: str, repeat: int, reason: str) -> None:
-        kept = self.failures[outcome]
-        if case not in kept and len(kept) < FAILURES_KEPT:
-            kept[case] = Failure(case, outcome, repeat, reason)
-        if case in kept:
-            kept[case].trials += 1
-
-    def summary(self, repeats: int, ks: Sequence[int]) -> ArmSummary:
-        groups, capabilities = defaultdict(list), defaultdict(list)
-        for (group, names), tally in self.tallies.items():
-            groups[group].append(tally)
-            for name in dict.fromkeys(names):
-                capabilities[name].append(tally)
-        return ArmSummary(
-            **vars(figures_of(list(self.tallies.values()), repeats, ks)),
-            name=self.arm.name,
-            runner=self.arm.runner,
-            model=self.arm.model,
-            simulated=self.arm.simulated,
-            groups={name: figures_of(each, repeats, ks) for name, each in groups.items()},
-            capabilities={
-                name: figures_of(each, repeats, ks) for name, each in capabilities.items()
-            },
-            failures=[each for kept in self.failures.values() for each in kept.values()],
-            skipped_scorers=dict(self.skipped),
-            unfired_faults=dict(self.unfired),
-        )
-
-
-def _count_trials(bundle: Bundle, counts: dict[str, _ArmCounts]) -> dict[TrialKey, LastAttempt]:
-    cases = {case.id: case for case in bundle.manifest.cases}
-    columns = f"arm case_id repeat attempt outcome reason unfired_faults seconds {SUMMED}"
-    retried = {}
-    for row in rows(bundle, "trials", columns):
-        name, case_id, repeat, attempt, outcome, reason, unfired, seconds = row[:8]
-        arm, case = counts.get(name), cases.get(case_id)
-        if not arm or not case:
-            continue
-        arm.tallies[case.group, case.capabilities].add(case_id, outcome, seconds, row[8:])
-        if outcome != "pass":
-            arm.note_failure(case_id, outcome, repeat, reason)
-        if unfired and outcome != "error":
-            arm.unfired.update(unfired)
-        if attempt > 1:
-            retried[TrialKey(name, case_id, repeat)] = LastAttempt(attempt, add_costs(*row[-2:]))
-    return retried
+def _arm_summary(
+    arm: Arm, tally: ArmTally, ks: Sequence[int], skipped: Counter[str], unfired: Counter[str]
+) -> ArmSummary:
+    cases = tally.overall.cases
+    errors = [
+        Failure(case, "error", repeat, reason, cases[case].errors)
+        for case, (repeat, reason) in islice(tally.first_errors.items(), FAILURES_KEPT)
+    ]
+    failures = [
+        Failure(case, "fail", repeat, reason, cases[case].failed)
+        for case, (repeat, reason) in islice(tally.first_failures.items(), FAILURES_KEPT)
+    ]
+    return ArmSummary(
+        **vars(tally.overall.figures(ks)),
+        name=arm.name,
+        runner=arm.runner,
+        model=arm.model,
+        simulated=arm.simulated,
+        groups={name: each.figures(ks) for name, each in tally.groups.items()},
+        capabilities={name: each.figures(ks) for name, each in tally.capabilities.items()},
+        failures=errors + failures,
+        skipped_scorers=dict(skipped),
+        unfired_faults=dict(unfired),
+    )

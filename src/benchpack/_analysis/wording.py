@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from benchpack._base.text import count, dollars, listed
 
 if TYPE_CHECKING:
-    from benchpack._analysis.figures import Figures
-    from benchpack._analysis.sides import Side
+    from benchpack._analysis.aggregate import Figures
+    from benchpack._analysis.comparison import Side
     from benchpack._spec.events import ModelCall
+    from benchpack._spec.results import RunManifest
 
 SIMULATED_CAVEAT = "A simulated arm plays written steps: its figures measure no model."
 
@@ -45,8 +46,10 @@ def passed_of(passed: int, planned: int) -> str:
 def passes(figures: "Figures | Side") -> str:
     """Such as "3 of 5, 1 error": trials with no verdict are counted and named."""
     parts = [passed_of(figures.passed, figures.planned)]
-    parts += [count(figures.errors, "error")] if figures.errors else []
-    parts += [f"{figures.missing:,} not run"] if figures.missing else []
+    if figures.errors:
+        parts.append(count(figures.errors, "error"))
+    if figures.missing:
+        parts.append(f"{figures.missing:,} not run")
     return ", ".join(parts)
 
 
@@ -59,14 +62,18 @@ def call_facts(call: "ModelCall") -> list[str]:
     if call.usage and call.usage.input_tokens:
         tokens = f"{call.usage.input_tokens:,} tokens in, {call.usage.output_tokens:,} out"
         facts = [tokens, f"cost {dollars(call.cost_usd)}", f"{call.seconds:.2f} s"]
-    return (
-        facts + ["reused"] * call.reused + [f"tried {call.retries + 1} times"] * bool(call.retries)
-    )
+    if call.reused:
+        facts.append("reused")
+    if call.retries:
+        facts.append(f"tried {call.retries + 1} times")
+    return facts
 
 
 def how_to_see_why(bundle: Path, arm: str, case: str, repeat: int) -> str:
-    command = shlex.join(["bench", "trace", f"{bundle}:{arm}", case])
-    return f"To see why: {command}" + f" --repeat {repeat}" * (repeat > 1)
+    command = ["bench", "trace", f"{bundle}:{arm}", case]
+    if repeat > 1:
+        command += ["--repeat", str(repeat)]
+    return f"To see why: {shlex.join(command)}"
 
 
 def arm_label(name: str, simulated: bool, replayed: bool = False) -> str:
@@ -75,8 +82,13 @@ def arm_label(name: str, simulated: bool, replayed: bool = False) -> str:
     return f"{name} (replay)" if replayed else name
 
 
+def pack_name(manifest: "RunManifest") -> str:
+    return f"{manifest.pack.name}@{manifest.pack.version}"
+
+
 def pack_label(pack: str, variant: str | None, synthetic: bool) -> str:
-    return pack + (f", variant {variant}" if variant else "") + " (synthetic data)" * synthetic
+    label = f"{pack}, variant {variant}" if variant else pack
+    return f"{label} (synthetic data)" if synthetic else label
 
 
 def some(names: Iterable[str]) -> str:

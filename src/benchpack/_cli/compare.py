@@ -17,8 +17,7 @@ from benchpack._cli import options as shared
 from benchpack._cli import output
 
 if TYPE_CHECKING:
-    from benchpack._analysis.comparison import Change, Comparison
-    from benchpack._analysis.sides import Side
+    from benchpack._analysis.comparison import Change, Comparison, Side
 
 _CHANGES_SHOWN = 20
 

@@ -25,7 +25,7 @@ _ARM_KEYS = "name simulated planned passed errors missing score cost_usd"
 
 def runs(folder: Runs = None, as_json: shared.AsJson = False) -> int:
     """List past bundles, newest first."""
-    from benchpack._analysis.history import past_runs
+    from benchpack._analysis.reading import past_runs
     from benchpack._analysis.summary import summarize
 
     found = [summarize(bundle) for bundle in reversed(past_runs(folder))]
@@ -67,8 +67,8 @@ def query(
     as_json: shared.AsJson = False,
 ) -> int:
     """Run DuckDB SQL over the tables of all bundles."""
-    from benchpack._analysis.history import past_runs
     from benchpack._analysis.query import query
+    from benchpack._analysis.reading import past_runs
     from benchpack._base.tables import csv_text
 
     if as_csv and as_json:

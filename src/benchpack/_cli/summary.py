@@ -22,7 +22,7 @@ from benchpack._cli import options as shared
 from benchpack._cli import output
 
 if TYPE_CHECKING:
-    from benchpack._analysis.figures import Figures
+    from benchpack._analysis.aggregate import Figures
     from benchpack._analysis.summary import ArmSummary, Summary
     from benchpack._bundle import Bundle
 

@@ -30,8 +30,8 @@ def trace(
     as_json: shared.AsJson = False,
 ) -> int:
     """Print a trial step by step, for each arm or for BUNDLE:ARM."""
-    from benchpack._analysis.summary import pack_name
     from benchpack._analysis.traces import traces_of
+    from benchpack._analysis.wording import pack_name
 
     opened, found = traces_of(bundle, case, repeat)
     manifest, traces = opened.manifest, list(found)

@@ -7,8 +7,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from benchpack._analysis.summary import pack_name
 from benchpack._analysis.traces import Trace, read_trace
+from benchpack._analysis.wording import pack_name
 from benchpack._base.errors import bad_input
 from benchpack._base.files import folder_name, write_atomic
 from benchpack._base.progress import Progress, no_progress

@@ -150,7 +150,7 @@ def _by_test(bundles: Sequence[Bundle]) -> list[tuple[list[str], list[Bundle]]]:
     for bundle in bundles:
         name, differences = bundle.manifest.pack.name, list[str]()
         for _, others in tests:
-            found = [d for o in others for d in differences_between(o.manifest, bundle.manifest)]
+            found = [d for o in others for d in differences_between(o, bundle)]
             if not found:
                 others.append(bundle)
                 break

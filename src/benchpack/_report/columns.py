@@ -1,6 +1,6 @@
 """An arm's figures in words, alike in HTML and Markdown."""
 
-from benchpack._analysis.figures import Figures
+from benchpack._analysis.aggregate import Figures
 from benchpack._analysis.wording import amount, percent
 from benchpack._base.text import dollars
 from benchpack._report.boards import Board, BoardEntry

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from benchpack._analysis.aggregate import CaseRepeat
 from benchpack._analysis.wording import (
     amount,
     arm_label,
@@ -19,7 +20,6 @@ from benchpack._report import columns
 from benchpack._report.boards import Board, BoardEntry, Trials, read_trials
 from benchpack._report.breakdowns import (
     Findings,
-    Where,
     costs_of,
     findings_of,
     frontier,
@@ -79,7 +79,7 @@ class BoardView:
             for pair in verdict.changes
             if verdict.standings or pair.comparison.regressed or pair.comparison.improved
         ]
-        panels = _cost_against_pass_rate(board), _prompt_growth(board, trials)
+        panels = _cost_against_pass_rate(board), _prompt_growth(board)
         self.cost_panels = [panel for panel in panels if panel.chart or panel.captions]
         self.runner_charts = list(_by_runner_and_model(board))
         self.effort = _columns(board, columns.effort)
@@ -157,9 +157,9 @@ def _split_rows(board: Board, trials: Trials) -> dict[str, list[HeatRow]]:
     return tables
 
 
-def _examples(board: Board, entry: BoardEntry, trials: Trials) -> dict[tuple[str, str], Where]:
+def _examples(board: Board, entry: BoardEntry, trials: Trials) -> dict[tuple[str, str], CaseRepeat]:
     """For each group and capability, its first trial that did not pass, or else its first."""
-    found: dict[tuple[str, str], Where] = {}
+    found: dict[tuple[str, str], CaseRepeat] = {}
     for row in sorted(trials[entry], key=lambda row: row.outcome == "pass"):
         case = board.cases[board.case_numbers[row.case_id]]
         for key in (("Group", case.group), *(("Capability", each) for each in case.capabilities)):
@@ -234,8 +234,8 @@ def _point(entry: BoardEntry, cost: float) -> Point:
     return Point(cost, rate, note, entry.figures.interval)
 
 
-def _prompt_growth(board: Board, trials: Trials) -> ChartPanel:
-    sizes = prompt_tokens(board, trials)
+def _prompt_growth(board: Board) -> ChartPanel:
+    sizes = prompt_tokens(board)
     if not any(len(steps) > 1 for steps in sizes.values()):
         return ChartPanel(None)
     series = []

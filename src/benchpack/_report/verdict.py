@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from math import comb
 from typing import Literal
 
+from benchpack._analysis.comparable import scorer_version_notes
 from benchpack._analysis.comparison import Comparison, compare_arms
-from benchpack._analysis.paired import ALPHA
+from benchpack._analysis.statistics import ALPHA
 from benchpack._analysis.wording import percent, percent_range, significance, some
 from benchpack._base.text import count
 from benchpack._report.boards import Board, BoardEntry
@@ -97,6 +98,7 @@ def _ranking(board: Board) -> BoardVerdict:
                 f" significant alone, but not as one of {pairs} possible pairs."
             )
     remarks.append(f"Against the runner-up, {rest[0].label}: {against[rest[0]].explanation}")
+    remarks += dict.fromkeys(n for e in rest for n in scorer_version_notes(e.bundle, leader.bundle))
     standings = {entry: _standing(against[entry], entry in doubtful) for entry in rest}
     changes = list(_reruns(board))
     gated = [pair.new.label for pair in changes if pair.comparison.failed_gates]
