@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import pytest
 
@@ -63,6 +63,7 @@ class PackTests(pytest.File):
     def __init__(self, *, reference: str, **given: Any) -> None:
         super().__init__(**given)
         self._reference = reference
+        # A bundle or why there is none, by case; under None when one run has all the cases.
         self._runs: dict[str | None, Bundle | str] = {}
 
     @cached_property
@@ -135,7 +136,7 @@ class PackTests(pytest.File):
 
 
 class CaseTest(pytest.Item):
-    """A trial with no verdict makes it an error, which is no fault of the agent's."""
+    """One case under every arm. A trial with no verdict fails in `setup`: to pytest, an error."""
 
     def setup(self) -> None:
         from benchpack._bundle import TrialKey, readable_result
@@ -150,11 +151,10 @@ class CaseTest(pytest.Item):
                     cause = result.reason if result else f"not run: {bundle.stopped}"
                     resume = shlex.join(["bench", "resume", str(bundle.path)])
                     _fail([f"{arm.name}: {cause}", f"To finish: {resume}"])
-                else:
-                    self._results.setdefault(arm.name, []).append(result)
+                self._results.setdefault(arm.name, []).append(result)
 
     def runtest(self) -> None:
-        from benchpack._analysis.wording import arm_label
+        from benchpack._analysis.wording import arm_label, how_to_see_why
 
         lines, needed = [], self._bundle.manifest.settings.fail_under
         for arm, results in self._results.items():
@@ -162,9 +162,8 @@ class CaseTest(pytest.Item):
             passed = len(results) - len(failed)
             if passed / len(results) < (1 if needed is None else needed):
                 first, label = failed[0], arm_label(arm, failed[0].simulated)
-                trace = [f"{self._bundle.path}:{arm}", self.name, "--repeat", str(first.repeat)]
                 lines.append(f"{label} passed {passed} of {len(results)}: {first.reason}")
-                lines.append(f"To see why: bench trace {shlex.join(trace)}")
+                lines.append(how_to_see_why(self._bundle.path, arm, self.name, first.repeat))
         if lines:
             _fail(lines)
 
@@ -172,7 +171,7 @@ class CaseTest(pytest.Item):
         return self.path, 0, f"case {self.name}"
 
 
-def _fail(lines: list[str]) -> None:
+def _fail(lines: list[str]) -> NoReturn:
     from benchpack._base.text import printable
 
     pytest.fail(printable("\n".join(lines)), pytrace=False)

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
 from importlib import import_module
-from itertools import filterfalse
 from pathlib import Path
 from typing import Annotated
 
@@ -26,23 +25,23 @@ COMMANDS = {
     "run": "run:run",
     "resume": "run:resume",
     "rescore": "run:rescore",
-    "new": "new:new",
-    "import": "new:import_cases",
-    "validate": "validate:validate",
-    "publish": "validate:publish",
+    "new": "authoring:new",
+    "import": "authoring:import_cases",
+    "validate": "authoring:validate",
+    "publish": "authoring:publish",
     "list": "registry:list_packs",
     "show": "registry:show",
     "pull": "registry:pull",
     "diff": "registry:diff",
     "yank": "registry:yank",
     "default": "registry:default",
-    "summary": "summary:summary",
-    "compare": "compare:compare",
+    "summary": "results:summary",
+    "compare": "results:compare",
     "report": "report:report",
-    "runs": "history:runs",
+    "runs": "results:runs",
     "trace": "trace:trace",
-    "query": "history:query",
-    "export": "export:export",
+    "query": "results:query",
+    "export": "report:export",
     "simulate": "simulate:simulate",
 }
 _PLAY_TRIALS = {"run", "resume", "rescore", "validate"}
@@ -67,6 +66,7 @@ def _root(
 
 
 def build_app(only: str | None = None) -> typer.Typer:
+    """With the one command that `only` names, which starts sooner, or else with all."""
     app = typer.Typer(
         name="bench",
         callback=_root,
@@ -78,7 +78,8 @@ def build_app(only: str | None = None) -> typer.Typer:
     for name in [only] if only in COMMANDS else COMMANDS:
         module, function = COMMANDS[name].split(":")
         command = getattr(import_module(f"benchpack._cli.{module}"), function)
-        summary = (command.__doc__ or "").partition("\n")[0]  # given, it is wrapped and not cut
+        summary = (command.__doc__ or "").partition("\n")[0]
+        # An explicit short_help is wrapped; typer would cut one that it took from the docstring.
         app.command(name, short_help=summary)(command)
     return app
 
@@ -88,11 +89,11 @@ def script() -> int:
     _restart_in_utf8()
     gc.set_threshold(20_000, 20, 20)  # start-up makes many objects and hardly any garbage
     as_json = _wants_json(sys.argv)
-    if sys.argv[1:2] and sys.argv[1] in _PLAY_TRIALS:
+    if len(sys.argv) > 1 and sys.argv[1] in _PLAY_TRIALS:
         exit_soon_after_interrupt(as_json)
     try:
         return main()
-    except Exception as error:  # Python's own exit code for this, 1, would read as a gate's no
+    except Exception as error:  # Python would exit with 1, which means that a gate failed
         return output.failure(_own_fault(error), as_json)
     finally:
         gc.freeze()  # spares the exit a last collection
@@ -115,9 +116,10 @@ def _own_fault(error: Exception) -> BenchError:
     import traceback
 
     if "surrogates not allowed" in str(error):
-        for name in filterfalse(_is_utf8, [*sys.argv, str(Path.cwd())]):
-            fix = "Rename it. A run that has started can then be resumed."
-            return Incomplete(Problem(name, "the name is not UTF-8", fix))
+        for name in (*sys.argv, str(Path.cwd())):
+            if not _is_utf8(name):
+                fix = "Rename it. A run that has started can then be resumed."
+                return Incomplete(Problem(name, "the name is not UTF-8", fix))
     output.remark(redact(traceback.format_exc()))
     cause = f"benchpack met a fault of its own: {describe_exception(error)}"
     return Incomplete(Problem("", cause, "Report it with the lines above. A run can be resumed."))
@@ -157,6 +159,6 @@ def _dispatch(arguments: list[str], as_json: bool) -> int:
             raise bad_input("", usage.format_message(), "See: bench --help") from None
         usage.show()  # type: ignore[attr-defined]
         return ExitCode.BAD_INPUT
-    if code == ExitCode.INTERRUPTED:  # typer's word for Ctrl-C
+    if code == ExitCode.INTERRUPTED:  # typer turns Ctrl-C into this code
         raise Interrupted
     return int(code or ExitCode.DONE)

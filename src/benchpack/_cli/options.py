@@ -35,7 +35,7 @@ ApiBase = Annotated[
 JudgeModel = Annotated[str | None, Option(metavar="NAME", help="The model that scores rubrics.")]
 
 
-def share(option: str, text: str | None) -> float | None:
+def parse_rate(option: str, text: str | None) -> float | None:
     """A rate as any command takes it: 0.05 or 5%."""
     if text is None:
         return None
@@ -45,6 +45,6 @@ def share(option: str, text: str | None) -> float | None:
         raise bad_input(option, f'"{text}" is not a number', "Write 0.05 or 5%.") from None
     if text.endswith("%"):
         return number / 100
-    if number > 1:  # taken as a share, a percentage would leave the gate wide open
+    if number > 1:  # 5 may mean 5%, and read as 500% it would switch the gate off
         raise bad_input(option, f"{text} may be a share or a percentage", "Write it with a % sign.")
     return number

@@ -1,4 +1,4 @@
-"""bench list, show, pull, diff, yank and default."""
+"""The commands for a registry's packs: list, show, pull, diff, yank and default."""
 
 from collections import Counter
 from typing import TYPE_CHECKING, Annotated, Any
@@ -37,8 +37,7 @@ def list_packs(
             (
                 pack.name,
                 _listed_version(pack),
-                str(len(pack.versions))
-                + f" ({len(pack.yanked_versions)} yanked)" * bool(pack.yanked_versions),
+                _version_count(len(pack.versions), len(pack.yanked_versions)),
                 "built-in" if pack.registry == "built-in" else "named",
                 one_line(pack.description, 70),
             )
@@ -58,6 +57,10 @@ def _listed_version(pack: "ListedPack") -> str:
 
 def _noted(text: str, notes: dict[str, bool]) -> str:
     return " ".join([text, *(f"({note})" for note, applies in notes.items() if applies)])
+
+
+def _version_count(versions: int, yanked: int) -> str:
+    return f"{versions} ({yanked} yanked)" if yanked else str(versions)
 
 
 def show(
@@ -87,6 +90,8 @@ def show(
 def _facts(about: dict[str, Any]) -> dict[str, str]:
     groups = Counter(case["group"] for case in about["cases"])
     yanked = about["yanked_versions"]
+    variants = [_noted(v, {"shown": v == about["variant"]}) for v in about["variants"]]
+    data = ", ".join(about["data"])
     waivers = [
         f"{case} ({proof}: {reason})"
         for case, proofs in about["waivers"].items()
@@ -100,14 +105,14 @@ def _facts(about: dict[str, Any]) -> dict[str, str]:
         "Digest": about["digest"],
         "Registry": about["registry"] or "",
         "Versions": ", ".join(versions),
-        "Yanked": (about.get("yank_reason") or "yes") * about["yanked"],
+        "Yanked": (about.get("yank_reason") or "yes") if about["yanked"] else "",
         "Licence": about["license"] or "none stated",
-        "Variants": ", ".join(v + " (shown)" * (v == about["variant"]) for v in about["variants"]),
-        "Data": "synthetic; " * about["synthetic"] + ", ".join(about["data"]),
+        "Variants": ", ".join(variants),
+        "Data": f"synthetic; {data}" if about["synthetic"] else data,
         "Tools": ", ".join(about["tools"]),
         "Python": ", ".join(about["code"]),
         "Cases": ", ".join(f"{times:,} {group}" for group, times in groups.items()),
-        "Unproven": "some cases are not proved solvable" * about["unproven"],
+        "Unproven": "some cases are not proved solvable" if about["unproven"] else "",
         "Waivers": "; ".join(waivers),
     }
 
@@ -146,7 +151,8 @@ def diff(
     if as_json:
         output.emit_json(found)
         return
-    output.say(f"{found.old} -> {found.new}" + ": the same bytes" * found.identical)
+    heading = f"{found.old} -> {found.new}"
+    output.say(f"{heading}: the same bytes" if found.identical else heading)
     keys = {id: f" ({', '.join(names)})" for id, names in found.changed_keys.items()}
     for noun, changes, notes in (("file", found.files, {}), ("case", found.cases, keys)):
         for kind, names in changes.items():

@@ -1,7 +1,8 @@
-"""bench report."""
+"""The commands that write results to files: report and export."""
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -45,7 +46,7 @@ def report(
         for test in written.tests:
             output.say(f"{test.pack}: {test.verdict}")
         output.say(f"Wrote {written.out}")
-    if written.tests[1:]:
+    if len(written.tests) > 1:
         differences = [f"  {each}" for test in written.tests for each in test.differences]
         output.remark("\n".join([f"{NOT_COMPARABLE}:", *differences]))
     if written.undecided:
@@ -54,3 +55,28 @@ def report(
     if written.traces_left_out:
         output.remark(f"Left out {count(written.traces_left_out, 'trace')}; see --max-traces.")
     return ExitCode.DONE
+
+
+def export(
+    bundle: shared.BundleReference,
+    format: Annotated[Literal["atif"], Option(help="ATIF is Harbor's trajectory format.")] = "atif",
+    out: Annotated[
+        Path | None,
+        Option("--out", "-o", metavar="DIR", help="A new folder.  [default: ./RUN_ID-atif]"),
+    ] = None,
+    as_json: shared.AsJson = False,
+) -> int:
+    """Write each trial as a file that other tools read."""
+    from benchpack._report.atif import export_atif
+
+    with output.progress_bars() as progress:
+        done = export_atif(bundle, out, progress)
+    if as_json:
+        output.emit_json({"format": format, **asdict(done)})
+    else:
+        output.say(f"Wrote {done.written:,} of {count(done.planned, 'trial')} into {done.out}")
+    if missing := done.planned - done.written:
+        output.remark(f"Partial: there is no log of {count(missing, 'trial')}.")
+    if done.partial:
+        output.remark(f"Partial: {count(done.partial, 'trial')} unfinished or damaged.")
+    return ExitCode.INCOMPLETE if missing or done.partial else ExitCode.DONE

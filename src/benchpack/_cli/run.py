@@ -1,14 +1,18 @@
-"""bench run, resume and rescore."""
+"""The commands that play or score trials: run, resume and rescore."""
 
 import shlex
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
-from benchpack._base.errors import bad_input
+from benchpack._base.errors import ExitCode, bad_input
+from benchpack._base.text import count, dollars
 from benchpack._cli import options as shared
+from benchpack._cli import output
 from benchpack._cli.interrupts import interruptible
+from benchpack._cli.results import conclude
 
 if TYPE_CHECKING:
     from benchpack._engine.options import RunOptions
@@ -76,15 +80,13 @@ def run(
 ) -> int:
     """Run agents on a pack, and write a bundle of results."""
     given = dict(locals())
-    from benchpack._cli.summary import conclude
     from benchpack._engine.start import run
 
     options = run_options(given)
     if dry_run:
-        from benchpack._cli.dry_run import show_plan
-
-        return show_plan(pack, options, as_json)
-    with interruptible(_how_to_resume(out or "latest")) as options["progress"]:
+        return _show_plan(pack, options, as_json)
+    with interruptible(_how_to_resume(out or "latest")) as progress:
+        options["progress"] = progress
         bundle = run(pack, **options)
     return conclude(bundle, as_json)
 
@@ -99,7 +101,6 @@ def resume(
     as_json: shared.AsJson = False,
 ) -> int:
     """Finish a run's missing and errored trials, without paying twice."""
-    from benchpack._cli.summary import conclude
     from benchpack._engine.resume import resume
 
     with interruptible(_how_to_resume(bundle)) as progress:
@@ -127,7 +128,6 @@ def rescore(
     as_json: shared.AsJson = False,
 ) -> int:
     """Score a bundle's trials again, into a new bundle. The agent is not called."""
-    from benchpack._cli.summary import conclude
     from benchpack._engine.rescore import rescore
 
     with interruptible("The original is unchanged. Rescore it into a new folder.") as progress:
@@ -146,13 +146,13 @@ def rescore(
 
 
 def run_options(given: dict[str, Any]) -> "RunOptions":
-    """From the arguments of `run`, by name."""
+    """The options of `benchpack.run`, from the arguments of `bench run` by name."""
     from benchpack._engine.options import RunOptions
 
     chosen: Any = {name: given[name] for name in RunOptions.__annotations__ if name in given}
     options: RunOptions = chosen
     options["vars"] = _variables(given["var"] or [])
-    options["fail_under"] = shared.share("--fail-under", given["fail_under"])
+    options["fail_under"] = shared.parse_rate("--fail-under", given["fail_under"])
     return options
 
 
@@ -161,6 +161,44 @@ def _how_to_resume(bundle: object) -> str:
 
 
 def _variables(given: list[str]) -> dict[str, str]:
-    for text in (text for text in given if "=" not in text):
-        raise bad_input("--var", f'"{text}" has no value', "Write NAME=VALUE.")
+    for text in given:
+        if "=" not in text:
+            raise bad_input("--var", f'"{text}" has no value', "Write NAME=VALUE.")
     return dict(text.split("=", 1) for text in given)
+
+
+def _show_plan(pack: str, options: "RunOptions", as_json: bool) -> int:
+    from benchpack._engine.plan import plan_run
+    from benchpack._models.prices import PRICE_FORM
+    from benchpack._simulator.least_cost import least_cost
+
+    plan = plan_run(pack, options)
+    arms = [player.arm.name for player in plan.players]
+    trials = len(arms) * len(plan.cases) * plan.settings.repeats
+    least = least_cost(plan)
+    if as_json:
+        output.emit_json(
+            {"arms": arms, "cases": len(plan.cases), "trials": trials, "estimate": least}
+        )
+        return ExitCode.DONE
+    sizes = count(len(arms), "arm"), count(len(plan.cases), "case")
+    repeats = count(plan.settings.repeats, "repeat")
+    output.say(f"Would run {count(trials, 'trial')}: {', '.join(sizes)}, {repeats}.\n")
+    output.table(
+        ["arm", "requests", "prompt tokens", "output tokens", "least cost"],
+        [
+            [
+                each.arm,
+                *(f"{n:,}" for n in (each.requests, each.prompt_tokens, each.output_tokens)),
+                dollars(each.cost_usd),
+            ]
+            for each in least.arms
+        ],
+    )
+    if least.cost_usd is None:
+        output.say(f"\nThe cost is unknown. Give a model's price with --price {PRICE_FORM}.")
+    else:
+        output.say(f"\nEstimated cost: at least {dollars(least.cost_usd)}.")
+    for note in least.assumptions:
+        output.say(textwrap.fill(note, 100))
+    return ExitCode.DONE

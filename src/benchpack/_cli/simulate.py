@@ -1,4 +1,4 @@
-"""bench simulate."""
+"""The command that prices context policies offline: simulate."""
 
 import textwrap
 from pathlib import Path

@@ -24,9 +24,7 @@ class FieldAccuracy:
 @dataclass
 class Findings:
     fields: dict[tuple[str, str], FieldAccuracy]  # by scorer and field
-    pitfalls: dict[
-        str, dict[BoardEntry, set[CaseRepeat]]
-    ]  # the trials that hit each, commonest first
+    pitfalls: dict[str, dict[BoardEntry, set[CaseRepeat]]]  # who hit each, commonest first
 
 
 def findings_of(board: Board) -> Findings:

@@ -1,0 +1,372 @@
+"""The commands that print results: summary, compare, runs and query."""
+
+import json
+import shlex
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from benchpack._analysis.wording import (
+    SIMULATED_CAVEAT,
+    amount,
+    arm_label,
+    how_to_see_why,
+    pack_label,
+    passed_of,
+    passes,
+    percent,
+    percent_range,
+)
+from benchpack._base.errors import ExitCode, bad_input
+from benchpack._base.text import count, dollars, one_line
+from benchpack._cli import options as shared
+from benchpack._cli import output
+
+if TYPE_CHECKING:
+    from benchpack._analysis.aggregate import Figures
+    from benchpack._analysis.comparison import Change, Comparison, Side
+    from benchpack._analysis.summary import ArmSummary, Summary
+    from benchpack._bundle import Bundle
+
+Runs = Annotated[
+    Path | None, Option("--runs", metavar="DIR", help="Where the bundles are.  [default: ./runs]")
+]
+_FAILURES_SHOWN = 5  # for each arm
+_CHANGES_SHOWN = 20
+_ROWS_SHOWN = 1000
+_RUN_KEYS = "bundle run_id created pack variant synthetic replay_of rescored_from complete"
+_ARM_KEYS = "name simulated planned passed errors missing score cost_usd"
+
+
+def conclude(bundle: "Bundle", as_json: bool) -> int:
+    """Print the short summary that ends a run, and give the run's exit code."""
+    from benchpack._analysis.summary import summarize
+
+    result = summarize(bundle)
+    _show_summary(result, as_json, _show_briefly)
+    return result.exit_code
+
+
+def summary(
+    bundle: shared.BundleReference,
+    k: Annotated[
+        list[int] | None, Option("--k", metavar="N", help="The k of pass@k and pass^k. Repeatable.")
+    ] = None,
+    as_json: shared.AsJson = False,
+) -> int:
+    """Show a bundle's figures for each arm, group and capability."""
+    from benchpack._analysis.summary import summarize
+
+    result = summarize(bundle, k=k)
+    _show_summary(result, as_json, _show_fully)
+    return ExitCode.DONE if result.complete else ExitCode.INCOMPLETE
+
+
+def _show_summary(
+    result: "Summary", as_json: bool, show_arm: Callable[["ArmSummary", str], None]
+) -> None:
+    if as_json:
+        output.emit_json(result)
+    else:
+        for line in _heading(result):
+            output.say(line)
+        for arm in result.arms:
+            output.say()
+            show_arm(arm, arm_label(arm.name, arm.simulated, bool(result.replay_of)))
+        output.say()
+        for line in (*_spend_lines(result), *_ending(result)):
+            output.say(line)
+    if result.stopped:
+        output.remark(f"Stopped: {result.stopped}")
+
+
+def _heading(result: "Summary") -> Iterator[str]:
+    size = count(result.arms[0].cases, "case")
+    if result.repeats > 1:
+        size += f" × {result.repeats:,} repeats"
+    yield f"{pack_label(result.pack, result.variant, result.synthetic)}: {size}"
+    if any(arm.simulated for arm in result.arms):
+        yield SIMULATED_CAVEAT
+    if result.replay_of:
+        yield f"A replay of {result.replay_of}: replies and costs are those of that run."
+    if result.rescored_from:
+        yield f"Rescored from {result.rescored_from}: the agent's calls were paid for by that run."
+
+
+def _show_briefly(arm: "ArmSummary", label: str, shown: int | None = _FAILURES_SHOWN) -> None:
+    output.say(f"{label}: passed {passes(arm)} (95% interval {percent_range(arm.interval)})")
+    cost = "no model cost" if arm.simulated else f"cost {dollars(arm.cost_usd)}"
+    parts = [f"score {amount(arm.score, 2)}", cost]
+    if arm.judge_cost_usd != 0:
+        parts.append(f"judge's cost {dollars(arm.judge_cost_usd)}")
+    if arm.violations:
+        parts.append(count(arm.violations, "violation"))
+    if arm.unstable_cases:
+        parts.append(count(len(arm.unstable_cases), "unstable case"))
+    output.say("  " + ", ".join(parts))
+    errors = [each for each in arm.failures if each.outcome == "error"]
+    failed = [each for each in arm.failures if each.outcome == "fail"]
+    failures = errors[:shown] + failed[:shown]
+    for each in failures:
+        times = f" ({each.trials:,} times)" if each.trials > 1 else ""
+        output.say(f"  {each.outcome:5} {each.case_id}{times}: {one_line(each.reason, 240)}")
+    if more := arm.failed + arm.errors - sum(each.trials for each in failures):
+        output.say(f"  and {count(more, 'more trial')} that did not pass")
+    unchecked = {
+        "scorers skipped": arm.skipped_scorers,
+        "faults that never fired": arm.unfired_faults,
+    }
+    for title, found in unchecked.items():
+        if names := [f"{name} ({count(trials, 'trial')})" for name, trials in found.items()]:
+            output.say(f"  {title}: {one_line(', '.join(names), 400)}")
+
+
+def _show_fully(arm: "ArmSummary", label: str) -> None:
+    _show_briefly(arm, label, None)
+    parts: dict[str, Figures] = {"all cases": arm}
+    if len(arm.groups) > 1:
+        parts |= {f"group {name}": each for name, each in arm.groups.items()}
+    parts |= {f"capability {name}": each for name, each in arm.capabilities.items()}
+    for columns in (_quality_cells, _effort_cells):
+        cells = {name: columns(figures) for name, figures in parts.items()}
+        output.say()
+        output.table(["", *cells["all cases"]], [[name, *c.values()] for name, c in cells.items()])
+    for each in arm.pass_k:
+        if each.undefined:
+            output.say(f"pass@{each.k} is undefined: it {each.undefined}.")
+    if arm.unstable_cases:
+        output.say(f"Unstable: {one_line(', '.join(arm.unstable_cases), 1000)}")
+
+
+def _quality_cells(figures: "Figures") -> dict[str, str]:
+    cells = {
+        "passed": passes(figures),
+        "95% interval": percent_range(figures.interval),
+        "delivered": percent(figures.delivery_rate),
+        "score": amount(figures.score, 2),
+    }
+    for each in figures.pass_k:
+        cells[f"pass@{each.k}"] = "undefined" if each.undefined else percent(each.pass_at_k)
+        if each.k > 1:  # pass^1 is pass@1
+            cells[f"pass^{each.k}"] = "undefined" if each.undefined else percent(each.pass_hat_k)
+    return cells | {
+        "violations": amount(figures.violations),
+        "unstable": amount(len(figures.unstable_cases)),
+    }
+
+
+def _effort_cells(figures: "Figures") -> dict[str, str]:
+    return {
+        "steps": amount(figures.steps, 1),
+        "tokens in": amount(figures.input_tokens),
+        "cached": "-" if figures.input_tokens == 0 else percent(figures.cache_hit_rate),
+        "tokens out": amount(figures.output_tokens),
+        "median s": amount(figures.median_seconds, 2),
+        "95th s": amount(figures.p95_seconds, 2),
+        "cost/trial": dollars(figures.cost_per_trial),
+        "cost/pass": dollars(figures.cost_per_pass) if figures.passed else "-",
+    }
+
+
+def _spend_lines(result: "Summary") -> Iterator[str]:
+    def described(calls: int, tokens: int | None, cost: float | None) -> str:
+        price = "cost unknown" if cost is None else dollars(cost)
+        size = "tokens unknown" if tokens is None else count(tokens, "token")
+        return f"{price}, {count(calls, 'model call')}, {size}"
+
+    spend = result.spend
+    if spend.calls or spend.reused_calls or spend.retries:
+        line = f"Spent: {described(spend.calls, spend.tokens, spend.cost_usd)}"
+        if spend.reused_calls:
+            line += f"; {count(spend.reused_calls, 'call')} reused at no cost"
+        if spend.retries:
+            line += f"; {spend.retries:,} {'retry' if spend.retries == 1 else 'retries'}"
+        yield line
+    if spend.wasted_calls:
+        wasted = described(spend.wasted_calls, spend.wasted_tokens, spend.wasted_cost_usd)
+        yield f"Of that, wasted on attempts that were done again: {wasted}"
+
+
+def _ending(result: "Summary") -> Iterator[str]:
+    path = shlex.quote(str(result.bundle))
+    if result.arms_under:
+        yield f"Below --fail-under {result.fail_under:g}: {', '.join(result.arms_under)}"
+    yield f"Bundle: {result.bundle}"
+    if not result.complete:
+        lacking = f"{result.errors + result.missing:,} of {count(result.planned, 'trial')}"
+        yield f"Partial: no verdict for {lacking}. To finish: bench resume {path}"
+    elif arm := next((arm for arm in result.arms if arm.failures), None):
+        first = arm.failures[0]
+        yield how_to_see_why(result.bundle, arm.name, first.case_id, first.repeat)
+
+
+def compare(
+    base: Annotated[str, Argument(metavar="BASE", help='A bundle, "latest" or BUNDLE:ARM.')],
+    new: Annotated[str, Argument(metavar="NEW", help="Likewise.")],
+    max_drop: Annotated[
+        str | None,
+        Option(metavar="RATE", help="Exit 1 if the pass rate falls by more, as in 0.05 or 5%."),
+    ] = None,
+    max_cost_increase: Annotated[
+        str | None,
+        Option(metavar="SHARE", help="Exit 1 if a trial's cost rises by more, as in 0.2 or 20%."),
+    ] = None,
+    protect: Annotated[
+        list[str] | None,
+        Option(
+            metavar="GROUP|CASE",
+            help="Exit 1 if any of these cases regresses. Repeatable.  [default: permission]",
+        ),
+    ] = None,
+    unchanged_only: Annotated[
+        bool, Option("--unchanged-only", help="If the tests differ, compare the unchanged cases.")
+    ] = False,
+    as_json: shared.AsJson = False,
+) -> int:
+    """Say whether NEW is better or worse than BASE, case by case."""
+    from benchpack._analysis.comparison import compare
+
+    result = compare(
+        base,
+        new,
+        max_drop=shared.parse_rate("--max-drop", max_drop),
+        max_cost_increase=shared.parse_rate("--max-cost-increase", max_cost_increase),
+        protect=protect,
+        unchanged_only=unchanged_only,
+    )
+    if as_json:
+        output.emit_json(result)
+    else:
+        _show_comparison(result)
+    return result.exit_code
+
+
+def _show_comparison(result: "Comparison") -> None:
+    new = result.new
+    output.say(f"{result.verdict.capitalize()}. {result.explanation}")
+    output.say()
+    output.say(f"{pack_label(new.pack, new.variant, new.synthetic)}: {count(result.cases, 'case')}")
+    header = ["", "bundle", "arm", "passed", "95% interval", "score", "violations", "cost/trial"]
+    output.table(header, [["base", *_side_cells(result.base)], ["new", *_side_cells(new)]])
+    for difference in result.differences:
+        output.say(f"Note: {difference}")
+    if result.left_out:
+        names = one_line(", ".join(result.left_out), 300)
+        output.say(f"Note: {count(len(result.left_out), 'case')} left out: {names}")
+    for note in result.notes:
+        output.say(f"Note: {note}")
+    _show_changes("Regressed", "now", result.regressed, result)
+    _show_changes("Improved", "was", result.improved, result)
+    ending = [f"Gate failed: {gate}" for gate in result.failed_gates]
+    if result.open_question:
+        ending.append(f"Partial: {result.open_question}")
+    if result.regressed:
+        first = result.regressed[0]
+        ending.append(how_to_see_why(new.bundle, new.arm, first.case_id, first.repeat))
+    if ending:
+        output.say("\n".join(["", *ending]))
+
+
+def _side_cells(side: "Side") -> list[object]:
+    return [
+        side.bundle,
+        arm_label(side.arm, side.simulated, bool(side.replay_of)),
+        passes(side),
+        percent_range(side.interval),
+        f"{side.score:.2f}",
+        side.violations,
+        dollars(side.cost_per_trial),
+    ]
+
+
+def _show_changes(title: str, when: str, changes: list["Change"], result: "Comparison") -> None:
+    if changes:
+        output.say(f"\n{title}: {count(len(changes), 'case')}")
+    for each in changes[:_CHANGES_SHOWN]:
+        before = passed_of(each.base_passed, result.base.repeats)
+        after = passed_of(each.new_passed, result.new.repeats)
+        group = f"{each.group}, protected" if each.protected else each.group
+        output.say(f"  {each.case_id} ({group}): passed {before}, now {after}")
+        output.say(f"    {when}: {one_line(each.evidence, 500)}")
+        for violation in each.new_violations:
+            if violation not in each.evidence:
+                output.say(f"    new violation: {violation}")
+    if len(changes) > _CHANGES_SHOWN:
+        output.say(f"  and {len(changes) - _CHANGES_SHOWN:,} more, which --json lists")
+
+
+def runs(folder: Runs = None, as_json: shared.AsJson = False) -> int:
+    """List past bundles, newest first."""
+    from benchpack._analysis.reading import past_runs
+    from benchpack._analysis.summary import summarize
+
+    found = [summarize(bundle) for bundle in reversed(past_runs(folder))]
+    if as_json:
+        output.emit_json([_run_document(each) for each in found])
+    elif found:
+        header = ["bundle", "started (UTC)", "pack", "arm", "passed", "cost"]
+        output.table(header, [row for each in found for row in _run_rows(each)])
+    else:
+        output.say(f"There is no bundle under {folder or './runs'}. Start with: bench run PACK")
+    return ExitCode.DONE
+
+
+def _run_document(run: "Summary") -> dict[str, Any]:
+    arms = [{key: getattr(arm, key) for key in _ARM_KEYS.split()} for arm in run.arms]
+    return {key: getattr(run, key) for key in _RUN_KEYS.split()} | {"arms": arms}
+
+
+def _run_rows(run: "Summary") -> list[list[object]]:
+    pack = pack_label(run.pack, run.variant, run.synthetic)
+    started = run.created[:16].replace("T", " ")
+    about: list[object] = [run.bundle, started, f"{pack}, rescored" if run.rescored_from else pack]
+    rows = []
+    for arm in run.arms:
+        label = arm_label(arm.name, arm.simulated, bool(run.replay_of))
+        rows.append([*about, label, passes(arm), dollars(arm.cost_usd)])
+        about = ["", "", ""]  # only on the run's first row
+    return rows
+
+
+def query(
+    sql: Annotated[
+        str, Argument(metavar="SQL", help="Over trials, scores, model_calls, tool_calls and runs.")
+    ],
+    folder: Runs = None,
+    as_csv: Annotated[bool, Option("--csv", help="Print CSV on stdout.")] = False,
+    as_json: shared.AsJson = False,
+) -> int:
+    """Run DuckDB SQL over the tables of all bundles."""
+    from benchpack._analysis.query import query
+    from benchpack._analysis.reading import past_runs
+    from benchpack._base.tables import csv_text
+
+    if as_csv and as_json:
+        raise bad_input("--csv", "cannot go with --json", "Choose one.")
+    if not (bundles := past_runs(folder)):
+        fix = "Start with `bench run PACK`, or name a folder with --runs."
+        raise bad_input(folder or "./runs", "holds no bundle", fix)
+    result = query(sql, bundles, None if as_csv or as_json else _ROWS_SHOWN + 1)
+    if as_json:
+        output.emit_json([dict(zip(result.columns, row, strict=True)) for row in result.rows])
+    elif as_csv:
+        output.write(csv_text(result.columns, (map(_csv_cell, row) for row in result.rows)))
+    else:
+        output.table(
+            result.columns, [[*map(_table_cell, row)] for row in result.rows[:_ROWS_SHOWN]]
+        )
+        if len(result.rows) > _ROWS_SHOWN:
+            output.remark(f"These are the first {_ROWS_SHOWN:,} rows; --csv or --json gives all.")
+    return ExitCode.DONE
+
+
+def _csv_cell(value: object) -> object:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict | bool) else value
+
+
+def _table_cell(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return "NULL" if value is None else _csv_cell(value)
