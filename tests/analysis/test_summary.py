@@ -180,7 +180,7 @@ def test_an_unfinished_bundle_is_partial(play):
 def test_a_newer_format_is_named(play):
     play("runs/run", "P")
     manifest = Path("runs/run/run.json")
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 99}))
     for command in ("summary", "export"):
         assert "format" in bench(command, "runs/run", code=2).err
     assert "left out" in bench("runs").err
