@@ -10,7 +10,7 @@ from benchpack._base.tables import csv_text
 from benchpack._base.text import clip, count, one_line, printable
 from benchpack._report import columns
 from benchpack._report.boards import Board, BoardEntry, TrialRow, read_trials
-from benchpack._report.verdict import NOT_COMPARABLE, BoardVerdict, Pair
+from benchpack._report.verdict import NOT_COMPARABLE, ArmPair, BoardVerdict
 
 _MOST_BYTES = 60_000  # GitHub takes 65,536 characters; this leaves room for a bot's own lines
 _CUT = "\n**Cut short to fit a comment.** The HTML report has the rest.\n"
@@ -56,7 +56,7 @@ def _lead(board: Board, verdict: BoardVerdict, level: str) -> Iterator[str]:
     yield from ("", *table(list(rows[0]), [list(row.values()) for row in rows]))
 
 
-def _changes(pair: Pair, verdict: BoardVerdict) -> Iterator[str]:
+def _changes(pair: ArmPair, verdict: BoardVerdict) -> Iterator[str]:
     found = pair.comparison
     if verdict.standings:
         yield from (f"### {prose(pair.headline)}", "", prose(" ".join(pair.remarks)), "")

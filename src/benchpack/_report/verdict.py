@@ -17,7 +17,7 @@ NOT_COMPARABLE = "These bundles did not take the same test, so they are not rank
 
 
 @dataclass(frozen=True)
-class Pair:
+class ArmPair:
     base: BoardEntry
     new: BoardEntry
     comparison: Comparison
@@ -41,7 +41,7 @@ class BoardVerdict:
     headline: str
     tone: Tone
     remarks: list[str]
-    changes: list[Pair] = field(default_factory=list)  # from a base to a new arm
+    changes: list[ArmPair] = field(default_factory=list)  # from a base to a new arm
     standings: dict[BoardEntry, str] = field(default_factory=dict)  # against the leader
 
 
@@ -57,8 +57,8 @@ def verdict_of(board: Board) -> BoardVerdict:
     return BoardVerdict(pair.headline + but, tone, pair.remarks, [pair])
 
 
-def _pair(base: BoardEntry, new: BoardEntry) -> Pair:
-    return Pair(base, new, compare_arms((base.bundle, base.arm), (new.bundle, new.arm)))
+def _pair(base: BoardEntry, new: BoardEntry) -> ArmPair:
+    return ArmPair(base, new, compare_arms((base.bundle, base.arm), (new.bundle, new.arm)))
 
 
 def _rate(entry: BoardEntry) -> str:
@@ -116,7 +116,7 @@ def _standing(found: Comparison, doubtful: bool) -> str:
     return f"{word}, {significance(found.p_value)}"
 
 
-def _reruns(board: Board) -> Iterator[Pair]:
+def _reruns(board: Board) -> Iterator[ArmPair]:
     """Each arm against the arm of the same name in the bundle before."""
     last: dict[str, BoardEntry] = {}
     for entry in board.entries:

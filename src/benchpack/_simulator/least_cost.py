@@ -10,7 +10,7 @@ from benchpack._engine.rehearsal import rehearsal_of, rehearse
 from benchpack._engine.run import Player, Run
 from benchpack._models.prices import DEFAULT_WINDOW, window_of
 from benchpack._simulator.profiles import Profile
-from benchpack._simulator.recorded import Recording, Round, read_recording
+from benchpack._simulator.recorded import RecordedWork, Round, read_recording
 from benchpack._simulator.simulation import CHEAPEST, simulate
 from benchpack._simulator.strategies import Strategy, strategy_of
 from benchpack._spec.case import Case
@@ -91,7 +91,7 @@ def _estimate(run: Run, player: Player, played: dict[str, Sequence[Round]]) -> A
         return ArmEstimate(name, 0, 0, 0, 0.0)
     strategy = strategy_of(player.runner) or Strategy(name, KeepAll())
     trials = (
-        Recording(
+        RecordedWork(
             case.id,
             run.brief(player, case).system,
             case.task,

@@ -40,7 +40,7 @@ class Round:
 
 
 @dataclass(frozen=True)
-class Recording:
+class RecordedWork:
     """What an agent did and saw, apart from how its runner showed it."""
 
     name: str
@@ -84,7 +84,7 @@ class Recording:
         )
 
 
-def read_recording(name: str, trial: Trial) -> Recording:
+def read_recording(name: str, trial: Trial) -> RecordedWork:
     system = task = ""
     rounds: list[Round] = []
     sizes = _sent_sizes(trial)
@@ -108,7 +108,7 @@ def read_recording(name: str, trial: Trial) -> Recording:
     made = (call for call in trial.model_calls if call.purpose == "summary")
     summaries = (summary_message(call.reply, call.finish_reason) for call in made)
     lengths = [message_tokens(each) if each else None for each in summaries]
-    return Recording(name, system, task, tools, rounds, lengths)
+    return RecordedWork(name, system, task, tools, rounds, lengths)
 
 
 def _sent_sizes(trial: Trial) -> Iterator[int]:

@@ -47,13 +47,13 @@ def transcript(events: Sequence[Event]) -> list[Part]:
 
     Model calls of every purpose are in it. A question through ask_user is a tool use.
     """
-    reader = _Reader()
+    reader = _TranscriptReader()
     for event in events:
         reader.read(event)
     return reader.finish()
 
 
-class _Reader:
+class _TranscriptReader:
     def __init__(self) -> None:
         self._parts: list[Part] = []
         self._waiting: list[tuple[ToolCall, ModelCall]] = []  # for a result; the latest step first
