@@ -24,6 +24,7 @@ from benchpack._analysis.wording import pack_name, percent, points, significance
 from benchpack._base.errors import ExitCode, bad_input, did_you_mean
 from benchpack._base.text import count, dollars
 from benchpack._bundle import Bundle, Reference, select_arms
+from benchpack._engine.upgrade import with_current_scorers
 from benchpack._spec.results import Arm, PlannedCase
 
 Verdict = Literal["better", "worse", "inconclusive"]
@@ -134,7 +135,7 @@ def _open_arms(*references: Reference) -> list[tuple[Bundle, Arm]]:
             fix = f"Name one, as in {bundle.path}:{arms[0].name}. Its arms: {names}"
             raise bad_input(bundle.path, f"has {len(arms)} arms", fix)
         if bundle.path not in opened:
-            opened[bundle.path] = bundle
+            opened[bundle.path] = with_current_scorers(bundle)
         chosen.append((opened[bundle.path], arms[0]))
     return chosen
 

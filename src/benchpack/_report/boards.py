@@ -14,6 +14,7 @@ from benchpack._analysis.wording import SIMULATED_CAVEAT, arm_label, pack_label,
 from benchpack._base.progress import log
 from benchpack._base.text import count
 from benchpack._bundle import Bundle, Reference, select_arms
+from benchpack._engine.upgrade import with_current_scorers
 from benchpack._spec.results import Arm, PlannedCase
 
 
@@ -123,7 +124,9 @@ def _chosen(references: Sequence[Reference]) -> list[tuple[Bundle, Arm]]:
     for reference in references:
         bundle, arms = select_arms(reference)
         run_id = bundle.manifest.run_id
-        bundle = bundles.setdefault(run_id, bundle)
+        if run_id not in bundles:
+            bundles[run_id] = with_current_scorers(bundle)
+        bundle = bundles[run_id]
         if all((run_id, arm.name) in chosen for arm in arms):
             log.warning("left out: %s is the same run as %s", reference, bundle.path)
         chosen |= {(run_id, arm.name): (bundle, arm) for arm in arms}
