@@ -24,6 +24,9 @@ class Clock:
         self._started -= seconds
         self._set_alarm(None if self._pauses else self.limit - self.elapsed)
 
+    def refund(self, seconds: float) -> None:
+        self.add(-seconds)
+
     def end_within(self, seconds: float) -> None:
         self._set_alarm(seconds)
         self.timeout = None
@@ -39,7 +42,7 @@ class Clock:
         finally:
             self._pauses -= 1
             if not self._pauses:
-                self.add(self._paused_at - time.monotonic())
+                self.refund(time.monotonic() - self._paused_at)
 
     def _set_alarm(self, seconds: float | None) -> None:
         if self.timeout and not self.timeout.expired():

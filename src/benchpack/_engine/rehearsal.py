@@ -1,4 +1,8 @@
-"""Playing written steps with no bundle: for `validate`, `--dry-run`, and the pitfalls' files."""
+"""What happens with no bundle: preparing a run, and playing written steps.
+
+The two go together, since `prepare` plays each pitfall to learn which wrong files it writes.
+`validate` and `--dry-run` play steps through `rehearse`.
+"""
 
 import hashlib
 import json

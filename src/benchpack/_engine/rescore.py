@@ -119,7 +119,7 @@ async def _rescore(source: Bundle, ran: Pack, run: Run, folder: Path, progress: 
         verdicts = None
         same_judge = judge and judge == earlier.settings.judge_model
         if same_judge and not judge_failed(ran, as_run[key.case_id], old):
-            verdicts = Recording.for_new_attempt([Trial(attempts[-1], old)], verdicts=True)
+            verdicts = Recording.for_new_attempt([Trial(attempts[-1], old)], with_verdicts=True)
         attempt = Attempt(key, len(attempts), new, TrialLog(new), verdicts)
         write_result(new, await score(run, arms[key.arm], run.case(key.case_id), trial, attempt))
 

@@ -64,13 +64,14 @@ async def finish_trial(
     if can_reuse and _was_interrupted(earlier[-1], len(earlier)):
         log = TrialLog(folder, earlier[-1].events, on_write)
         so_far = _replay_of(run, key) or Recording.for_going_on(earlier)
-        with suppress(Diverged):
+        try:
             return await _play_and_score(run, Attempt(key, len(earlier), folder, log, so_far))
-        logger.info("%s on %s went differently this time, and starts over", key.arm, key.case_id)
+        except Diverged:
+            logger.info("%s on %s went differently this time, and starts over", *key[:2])
     recording = _replay_of(run, key)
     if can_reuse and not recording:
-        verdicts = not judge_failed(run.pack, run.case(key.case_id), folder)
-        recording = Recording.for_new_attempt(earlier, verdicts)
+        ask_again = judge_failed(run.pack, run.case(key.case_id), folder)
+        recording = Recording.for_new_attempt(earlier, with_verdicts=not ask_again)
     log = TrialLog(folder, on_write=on_write)
     return await _play_and_score(run, Attempt(key, len(earlier) + 1, folder, log, recording))
 
@@ -155,9 +156,9 @@ async def play(run: Run, player: Player, case: Case, agent: Agent, attempt: Atte
         await _store(workspace, attempt.folder, gateway)
     finally:
         await workspace.close()
+    if gateway.failure and _is_beyond_the_trial(gateway.failure):
+        raise gateway.failure
     stopped = gateway.stopped
-    if stopped and stopped.__cause__ and _is_beyond_the_trial(stopped.__cause__):
-        raise stopped.__cause__
     end = End(
         stop_reason=stopped.reason if stopped else "answer",
         answer="" if stopped else answer,

@@ -77,6 +77,7 @@ class Gateway:
         self.tools: Sequence[ToolInfo] = tuple(offer.info for offer in tools.offers.values())
         self.steps = 0
         self.stopped: TrialStopped | None = None
+        self.failure: Exception | None = None  # the harness's own, if that stopped the trial
 
     @property
     def window(self) -> int:
@@ -165,6 +166,12 @@ class Gateway:
             self._clock.end_within(_GRACE_SECONDS)
         return self.stopped
 
+    def fail(self, error: Exception) -> TrialStopped:
+        """End the trial for a fault behind the door. The engine decides if it ends the run too."""
+        if not self.stopped:
+            self.failure = error
+        return self.stop("harness_error", describe_exception(error))
+
     async def _raise_if_stopped(self) -> None:
         if self.stopped:
             await asyncio.sleep(0)  # an agent that swallows the stop can still be cancelled
@@ -192,6 +199,4 @@ class Gateway:
         except TrialStopped as stopped:
             raise self.stop(stopped.reason, stopped) from None
         except Exception as error:
-            first = self.stopped is None
-            stopped_now = self.stop("harness_error", describe_exception(error))
-            raise stopped_now from (error if first else stopped_now.__cause__)
+            raise self.fail(error) from error

@@ -18,15 +18,15 @@ class Recording:
         self._replaying = replaying
 
     @classmethod
-    def for_new_attempt(cls, earlier: Sequence[Trial], verdicts: bool) -> "Recording":
-        """What was paid for. What failed is asked anew, and without `verdicts` the judge too."""
+    def for_new_attempt(cls, earlier: Sequence[Trial], *, with_verdicts: bool) -> "Recording":
+        """Paid replies. What failed is asked anew, and so is the judge unless `with_verdicts`."""
         recording = cls(earlier[-1])
         graded = [
             prompt
             for prompt in recording._prompts
             if prompt.call.reply and prompt.call.purpose not in AGENT_PURPOSES
         ]
-        recording._prompts = _paid_for(earlier) + (graded if verdicts else [])
+        recording._prompts = _paid_for(earlier) + (graded if with_verdicts else [])
         return recording
 
     @classmethod

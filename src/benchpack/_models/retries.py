@@ -114,7 +114,7 @@ class Model:
             try:
                 reply = await self._try(request)
             except ModelError as error:
-                clock.add(started - time.monotonic())
+                clock.refund(time.monotonic() - started)
                 if error.kind != "rate_limit":
                     failures += 1
                 if not retries and started - self._last_failure > _QUIET_SECONDS:
@@ -168,9 +168,12 @@ class Model:
         if error.kind in ("overflow", "rejected"):
             self._failing_since = None  # it is up
             return
-        if self._failing_since is None:
+        if self._failing_since is None:  # one call that hung for long is not yet an outage
             self._failing_since = max(started, time.monotonic() - OUTAGE_SECONDS / 2)
         failing = time.monotonic() - self._failing_since
+        # Refused connections use up a call's tries quickly, so they get less time.
+        never_connects = exhausted and error.kind == "unreachable"
+        patience = OUTAGE_SECONDS / 3 if never_connects else OUTAGE_SECONDS
         if error.kind == "setup":
             self._halt(f"refused the call: {error}", _SETUP_FIX)
         elif error.kind == "frozen":
@@ -178,10 +181,7 @@ class Model:
             self._halt(f"has gone silent: {error}", fix)
         elif failing + (error.retry_after or 0) > RATE_LIMITED_SECONDS:
             self._halt(f"asks for a long wait: {error}", "Wait for the provider's limit to reset.")
-        elif error.kind != "rate_limit" and (
-            failing > OUTAGE_SECONDS
-            or (exhausted and error.kind == "unreachable" and failing > OUTAGE_SECONDS / 3)
-        ):
+        elif error.kind != "rate_limit" and failing > patience:
             cause = f"has not answered for {failing:.0f} s: {error}"
             self._halt(cause, _OUTAGE_FIX)
 
@@ -196,7 +196,7 @@ class Model:
 
     def _halt(self, cause: str, fix: str) -> None:
         self._control.halt("provider_error", Problem("", f"the model {self.name} {cause}", fix))
-        self._control.permit_call()
+        self._control.permit_call()  # raises TrialStopped, now that the run is halted
 
     def _wait_after(self, error: ModelError, retries: int) -> float:
         backoff = min(LONGEST_WAIT, FIRST_WAIT * 2.0 ** min(retries, 10))
