@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,9 @@ from pydantic import Field, InstanceOf, JsonValue
 
 from benchpack._base.errors import BenchError, did_you_mean
 from benchpack._base.files import shipped_root
-from benchpack._scorers.base import PackData, Scorer, Scoring
+from benchpack._scorers.base import Scorer, Scoring
 from benchpack._scorers.kinds import SCORERS, configure
+from benchpack._scorers.parts import Composite, Part
 from benchpack._spec.base import Flaw, Strict, Text
 from benchpack._spec.case import ScorerEntry, Step
 from benchpack._spec.document import read_document
@@ -64,29 +64,20 @@ class PresetFile(Strict):
     examples: Examples | None = None
 
 
-@dataclass(frozen=True)
-class WeightedScorer:
-    name: str
-    kind: str
-    scorer: Scorer
-    weight: float
-
-
-class Combined(Scorer):
+class Combined(Composite):
     """The scorer that a preset becomes: weighted parts, all of which must pass."""
 
-    parts: tuple[InstanceOf[WeightedScorer], ...]
+    parts: tuple[InstanceOf[Part], ...]
     number: int  # the preset's version
 
-    async def prepare(self, data: PackData) -> JsonValue:
-        return [await part.scorer.prepare(data) for part in self.parts]
+    def members(self) -> Sequence[Part]:
+        return self.parts
+
+    def own_version(self) -> int:
+        return self.number
 
     async def score(self, trial: Trial, scoring: Scoring) -> Score:
-        prepared = scoring.prepared if isinstance(scoring.prepared, list) else []
-        scored = []
-        for index, part in enumerate(self.parts):
-            own = replace(scoring, prepared=prepared[index] if index < len(prepared) else None)
-            scored.append((part, await part.scorer.score(trial, own)))
+        scored = await self.score_parts(trial, scoring)
         scored.sort(key=lambda pair: _SHOWN_FIRST.index(pair[1].verdict))
         verdict = scored[0][1].verdict
         # Beside a failure, the details of what passed would only hide the cause.
@@ -107,21 +98,6 @@ class Combined(Scorer):
             fields=[field for _, score in scored for field in score.fields],
             pitfalls=sorted({name for _, score in scored for name in score.pitfalls}),
         )
-
-    def needs_judge(self) -> bool:
-        return all(part.scorer.needs_judge() for part in self.parts)
-
-    def reads(self) -> Sequence[str]:
-        return [path for part in self.parts for path in part.scorer.reads()]
-
-    def code(self) -> Sequence[str]:
-        return [target for part in self.parts for target in part.scorer.code()]
-
-    def versions(self, kind: str) -> dict[str, int]:
-        versions = {kind: self.number}
-        for part in self.parts:
-            versions |= part.scorer.versions(part.kind)
-        return versions
 
 
 def build_scorer(entry: ScorerEntry, scope: Scope) -> tuple[Scorer | None, list[Flaw]]:
@@ -210,7 +186,7 @@ def _combine(
         scorer, wrong = configure(kind, options, scope)
         flaws += [_at_parameter(flaw, part) for flaw in wrong]
         if scorer:
-            parts.append(WeightedScorer(part.name or part.use, part.use, scorer, part.weight))
+            parts.append(Part(part.name or part.use, part.use, scorer, part.weight))
     if not parts and not flaws:
         fix = f"Give at least one of: {', '.join(preset.parameters)}."
         flaws.append(Flaw((), f"{entry.use} has nothing to check", fix))
