@@ -1,14 +1,19 @@
 """Reading JSON strictly: no NaN, no key with two values, no nesting without end."""
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import islice
 from typing import Any
 
 from pydantic_core import from_json
 
 from benchpack._base import limits
 from benchpack._base.text import one_line
+
+_OPENING = re.compile(r'\{\s*["}]|\[')
+_MAX_OPENINGS = 200
 
 
 class TooDeep(ValueError):
@@ -42,6 +47,18 @@ def read_json(
     if text.count("[") + text.count("{") > max_depth and _deeper_than(max_depth, value):
         raise TooDeep
     return value
+
+
+def json_spans(text: str) -> Iterator[tuple[str, Any]]:
+    """The outermost objects and lists among prose, each as written and as loosely read."""
+    decoder, end = json.JSONDecoder(), 0
+    for opening in islice(_OPENING.finditer(text), _MAX_OPENINGS):
+        if opening.start() >= end:
+            try:
+                value, end = decoder.raw_decode(text, opening.start())
+            except (ValueError, RecursionError):
+                continue
+            yield text[opening.start() : end], value
 
 
 def parse_arguments(text: str) -> tuple[dict[str, Any] | None, str | None]:

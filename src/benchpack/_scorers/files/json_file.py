@@ -1,14 +1,13 @@
 """The `json` scorer: a JSON file or answer against expected values, key by key."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import cast
 
 from pydantic import Field, JsonValue
 
+from benchpack._base.strict_json import json_spans
 from benchpack._base.values import Tolerance, as_number, find_key, same_value, show_value
 from benchpack._scorers.base import PackData, Scoring
 from benchpack._scorers.deliverables import Unreadable, parse_json, text_of
@@ -28,8 +27,6 @@ from benchpack._workspace.sql import SqlError
 
 Keys = tuple[str, ...]
 _FENCED = re.compile(r"^ *```[^`\n]*\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
-_OPENING = re.compile(r'\{\s*["}]|\[')
-_MAX_OPENINGS = 200
 _ALTERNATIVES_SHOWN = 4
 
 
@@ -166,16 +163,10 @@ def _json_in(answer: str, like: JsonValue) -> JsonValue:
 
 
 def _spans(answer: str, like: JsonValue) -> list[str]:
-    decoder = json.JSONDecoder()
-    spans, end = [], 0
-    for opening in islice(_OPENING.finditer(answer), _MAX_OPENINGS):
-        if opening.start() >= end:
-            try:
-                value, end = decoder.raw_decode(answer, opening.start())
-            except (ValueError, RecursionError):
-                continue
-            # A citation such as [1] is not the answer.
-            first = value[0] if isinstance(value, list) and value else value
-            if isinstance(like, list) == isinstance(value, list) or isinstance(first, dict):
-                spans.append(answer[opening.start() : end])
+    spans = []
+    for source, value in json_spans(answer):
+        # A citation such as [1] is not the answer.
+        first = value[0] if isinstance(value, list) and value else value
+        if isinstance(like, list) == isinstance(value, list) or isinstance(first, dict):
+            spans.append(source)
     return spans
