@@ -22,21 +22,33 @@ def _installed(group: str) -> dict[str, str]:
 
 
 class Plugins(Generic[T]):
-    """Classes by name, imported on first use: the built-in ones, then an entry-point group's."""
+    """Classes by name, imported on first use: the built-in ones, and an entry-point group's.
 
-    def __init__(self, group: str, base: type[T], built_in: Mapping[str, str]) -> None:
+    A name that was `added` after 1.0.0 yields to a plug-in that had taken it already.
+    """
+
+    def __init__(
+        self,
+        group: str,
+        base: type[T],
+        built_in: Mapping[str, str],
+        added: Mapping[str, str] | None = None,
+    ) -> None:
         self.group = group
         self.base = base
-        self.built_in = built_in
+        self._added = added or {}
+        self.built_in = {**built_in, **self._added}
 
     def names(self) -> list[str]:
         return list({**self.built_in, **_installed(self.group)})
 
     def is_built_in(self, name: str) -> bool:
+        if name in self._added:
+            return name not in _installed(self.group)
         return name in self.built_in
 
     def find(self, name: str) -> type[T] | None:
-        target = self.built_in.get(name) or _installed(self.group).get(name)
+        target = self.built_in[name] if self.is_built_in(name) else _installed(self.group).get(name)
         if target is None:
             return None
         found = load_target(target)

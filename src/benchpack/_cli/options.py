@@ -33,6 +33,10 @@ ApiBase = Annotated[
     str | None, Option(metavar="URL", help="An OpenAI-compatible address for the models.")
 ]
 JudgeModel = Annotated[str | None, Option(metavar="NAME", help="The model that scores rubrics.")]
+ReaderModel = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Reads typed answers out of prose.  [default: the judge]"),
+]
 
 
 def parse_rate(option: str, text: str | None) -> float | None:

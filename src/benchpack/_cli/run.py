@@ -55,6 +55,13 @@ def run(
     judge_api_base: Annotated[
         str | None, _option("URL", 'The judge\'s address, or "provider".  [default: --api-base]')
     ] = None,
+    reader_model: shared.ReaderModel = None,
+    reader_api_base: Annotated[
+        str | None, _option("URL", 'The reader\'s address, or "provider".  [default: --api-base]')
+    ] = None,
+    strict: Annotated[
+        bool, Option("--strict", help="Refuse a run in which a scorer would be skipped.")
+    ] = False,
     request_timeout: Annotated[
         float | None, _option("SECONDS", "How long to wait for one reply.  [default: 600]")
     ] = None,
@@ -121,6 +128,7 @@ def rescore(
     pack: Annotated[str | None, _option("PACK", "Score by this pack, not the bundle's.")] = None,
     out: Out = None,
     judge_model: shared.JudgeModel = None,
+    reader_model: shared.ReaderModel = None,
     api_base: shared.ApiBase = None,
     data_dir: shared.DataDir = None,
     registry: shared.Registry = None,
@@ -136,6 +144,7 @@ def rescore(
             pack=pack,
             out=out,
             judge_model=judge_model,
+            reader_model=reader_model,
             api_base=api_base,
             data_dir=data_dir,
             registry=registry,

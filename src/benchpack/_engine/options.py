@@ -40,6 +40,9 @@ class RunOptions(TypedDict, total=False):
     allow_code: bool | None
     out: str | Path | None
     progress: Progress | None
+    reader_model: str | None
+    reader_api_base: str | None
+    strict: bool | None
 
 
 def repeatable(value: str | Path | Sequence[str | Path] | None) -> list[str]:
@@ -64,8 +67,11 @@ def make_settings(options: Mapping[str, Any], base: Settings | None = None) -> S
     for name in given.keys() & {"data_dir", "replay", "registry"}:
         path = Path(given[name])
         given[name] = str(path.absolute() if path.exists() else given[name])
-    for name in given.keys() & {"api_base", "judge_api_base"}:
+    for name in given.keys() & {"api_base", "judge_api_base", "reader_api_base"}:
         _check_address(name, given[name])
+    has_own_reader = base and base.reader_model not in (None, base.judge_model)
+    if "judge_model" in given and not has_own_reader:
+        given.setdefault("reader_model", given["judge_model"])
     try:
         return Settings.model_validate((base.model_dump() if base else {}) | given)
     except ValidationError as error:
@@ -79,7 +85,7 @@ def _flag(name: str) -> str:
 
 
 def _check_address(name: str, address: str) -> None:
-    if (name, address) == ("judge_api_base", "provider"):
+    if name != "api_base" and address == "provider":
         return
     try:
         parts = urlsplit(address)

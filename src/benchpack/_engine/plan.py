@@ -1,7 +1,7 @@
 """Deciding a run, and refusing it if need be, before anything is run or spent."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,7 @@ from benchpack._base.errors import bad_input, did_you_mean
 from benchpack._base.files import folder_name, shipped_root
 from benchpack._base.plugins import load_target
 from benchpack._base.progress import log
-from benchpack._base.text import count
+from benchpack._base.text import count, listed
 from benchpack._bundle import open_bundle
 from benchpack._engine.options import RunOptions, make_settings, refuse_unknown, repeatable
 from benchpack._engine.run import Player, Run
@@ -23,7 +23,7 @@ from benchpack._runners import Runner, load_runner, runner_from
 from benchpack._runners.simulated import Idle, Simulated
 from benchpack._spec.case import Case, Script, Step
 from benchpack._spec.document import Document, read_document
-from benchpack._spec.results import Arm, Price, Settings
+from benchpack._spec.results import Arm, Price
 from benchpack._tools import Tool
 
 _SPARE_FILES = 128  # for SQL workers, logs and the libraries
@@ -39,13 +39,15 @@ def plan_run(pack: Pack | str | Path, options: RunOptions) -> Run:
         pack, repeatable(options.get("runner")), repeatable(options.get("model"))
     )
     settings = make_settings(options)
-    if settings.api_base and not (settings.judge_model or any(p.arm.model for p in players)):
-        log.warning("--api-base is not used: no --model is given")
     if script := options.get("script"):
         settings.script = _read_script(Path(script), pack, players)
     cases = _select_cases(pack, options)
-    run = Run(pack, cases, players, settings, _prices(players, settings, options))
-    check_run(run)
+    run = Run(pack, cases, players, settings)
+    choose_own_judges(run)
+    if settings.api_base and not run.models_in_use():
+        log.warning("--api-base is not used: no --model is given")
+    run.prices = _prices(run, options)
+    check_run(run, strict=bool(options.get("strict")))
     return run
 
 
@@ -63,7 +65,9 @@ def _plan_replay(pack: Pack | str | Path, options: RunOptions) -> Run:
     recorded = open_bundle(options["replay"] or "")
     manifest = recorded.manifest
     given: Any = {name: value for name, value in options.items() if value not in (None, [], {})}
-    earlier: Any = manifest.settings.model_dump(include={"repeats", "seed", "judge_model"})
+    earlier: Any = manifest.settings.model_dump(
+        include={"repeats", "seed", "judge_model", "reader_model"}
+    )
     if not isinstance(pack, Pack):
         earlier |= {"variant": manifest.pack.variant, "vars": manifest.pack.vars}
     options = earlier | given | {"replay": recorded.path}
@@ -82,12 +86,13 @@ def _plan_replay(pack: Pack | str | Path, options: RunOptions) -> Run:
             raise bad_input(recorded.path, f'has no arm "{arm.name}"', fix)
     settings = make_settings(options)
     settings.script, settings.max_cost = manifest.settings.script, None
+    settings.judge_models = manifest.judge_models
     ids = {case.id for case in manifest.cases}
     cases = [case for case in _select_cases(pack, options) if case.id in ids]
     if not cases:
         raise bad_input(recorded.path, "has none of these cases", "Replay the pack that it ran.")
     run = Run(pack, cases, players, settings, manifest.prices)
-    check_run(run)
+    check_run(run, strict=bool(options.get("strict")))
     return run
 
 
@@ -202,11 +207,22 @@ def _read_script(path: Path, pack: Pack, players: Sequence[Player]) -> dict[str,
     return script
 
 
-def _prices(
-    players: Sequence[Player], settings: Settings, options: RunOptions
-) -> dict[str, Price | None]:
-    names = [name for p in players for name in (p.arm.model, *p.runner.other_models()) if name]
-    names += [settings.judge_model] if settings.judge_model else []
+def choose_own_judges(run: Run) -> None:
+    """A scorer's own model is asked only if the run uses a model or an address anyway.
+
+    So a pack cannot make an offline run, or `validate`, call out and spend.
+    """
+    if not (run.models_in_use() or run.settings.api_base or run.settings.judge_api_base):
+        return
+    pack = run.pack
+    cases = (c for c in run.cases if c.scorers or c.must_not_do or c.scoring or pack.spec.scorers)
+    scorers = (each.scorer for case in cases for each in pack.scorers(case))
+    run.settings.judge_models = sorted({name for each in scorers for name in each.judge_models()})
+
+
+def _prices(run: Run, options: RunOptions) -> dict[str, Price | None]:
+    names = [name for name, _ in run.models_in_use()]
+    names += [name for player in run.players for name in player.runner.other_models()]
     given = parse_prices(repeatable(options.get("price")))
     for name in given:
         if name not in names:
@@ -215,9 +231,11 @@ def _prices(
     return {name: given.get(name) or price_of(name) for name in names}
 
 
-def check_run(run: Run) -> None:
+def check_run(run: Run, *, strict: bool = False) -> None:
     check_code(run.pack, run.settings.allow_code)
-    check_scorers_left(run.pack, run.cases, run.settings.judge_model)
+    check_scorers_left(run)
+    if strict:
+        _refuse_skipped_scorers(run)
     _check_prices(run)
     _remark_on_script(run)
 
@@ -252,16 +270,16 @@ def check_code(pack: Pack, allow_code: bool) -> None:
         load_target(target, pack.folder)
 
 
-def check_scorers_left(pack: Pack, cases: Iterable[Case], judge_model: str | None) -> None:
-    bare, judged = [], []
-    for case in cases:
+def check_scorers_left(run: Run) -> None:
+    pack, bare, judged = run.pack, [], []
+    for case in run.cases:
         if case.must_include and not case.scoring:
             continue
         scorers = pack.scorers(case)
         counted = [each.scorer for each in scorers if each.weight] or [s.scorer for s in scorers]
         if not counted:
             bare.append(case)
-        elif not judge_model and all(scorer.needs_judge() for scorer in counted):
+        elif all(scorer.needs_judge() and run.skipped_parts(scorer) for scorer in counted):
             judged.append(case)
     if bare:
         fix = 'Give each case "must_include", "scorers" or "deliverables".'
@@ -269,6 +287,20 @@ def check_scorers_left(pack: Pack, cases: Iterable[Case], judge_model: str | Non
     if judged:
         fix = "Add --judge-model NAME, or choose other cases with --case or --group."
         raise bad_input(pack.name, f"only a judge can score {_some(judged)}", fix)
+
+
+def _refuse_skipped_scorers(run: Run) -> None:
+    names: dict[str, None] = {}
+    cases = []
+    for case in run.cases:
+        if skipped := [s.name for s in run.pack.scorers(case) if run.skipped_parts(s.scorer)]:
+            names |= dict.fromkeys(f'"{name}"' for name in skipped)
+            cases.append(case)
+    if cases:
+        cause = (
+            f"with no judge, {listed(names)} would be skipped, or a part would, in {_some(cases)}"
+        )
+        raise bad_input("--strict", cause, "Add --judge-model NAME, or leave --strict out.")
 
 
 def _some(cases: Sequence[Case]) -> str:
@@ -296,9 +328,9 @@ def allow_open_files(run: Run) -> None:
 
 def _files_per_trial(run: Run) -> int:
     """A connection stays open at each address that a trial has used."""
-    settings = run.settings
-    models = [(player.arm.model, settings.api_base) for player in run.players]
-    models.append((settings.judge_model, address_for("judge", settings)))
-    places = {address or name.partition("/")[0] for name, address in models if name}
+    places = {
+        address_for(purpose, run.settings) or name.partition("/")[0]
+        for name, purpose in run.models_in_use()
+    }
     starts_programs = any(player.runner.kind == "command" for player in run.players)
     return max(1, len(places)) + (_PROGRAM_FILES if starts_programs else 0)

@@ -20,7 +20,7 @@ from benchpack._base.text import read_text
 from benchpack._base.version import __version__
 from benchpack._bundle import TrialKey
 from benchpack._bundle.log import TrialLog
-from benchpack._engine.plan import check_code, choose_players
+from benchpack._engine.plan import check_code, choose_own_judges, choose_players
 from benchpack._engine.run import Player, Run
 from benchpack._engine.trial import Agent, Attempt, play, score
 from benchpack._packs import Pack
@@ -42,6 +42,7 @@ async def rehearsal_of(
     """A run to give to `rehearse`. `settings` gives data_dir, allow_code and the judge."""
     check_code(pack, settings.allow_code)
     run = Run(pack, pack.cases if cases is None else cases, [_simulated(pack)], settings)
+    choose_own_judges(run)
     async with run.opened():
         await prepare(run, progress)
         yield run

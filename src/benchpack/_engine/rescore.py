@@ -15,17 +15,18 @@ from benchpack._bundle.bundle import locked, write_result
 from benchpack._bundle.log import TrialLog, read_attempts
 from benchpack._engine.new_bundle import check_out, describe_run, start_bundle
 from benchpack._engine.options import make_settings
-from benchpack._engine.plan import check_code, check_scorers_left
+from benchpack._engine.plan import check_code, check_scorers_left, choose_own_judges
 from benchpack._engine.rehearsal import prepare
 from benchpack._engine.run import Run
 from benchpack._engine.scheduler import complete_bundle
 from benchpack._engine.stored_pack import expected_in, pack_in
-from benchpack._engine.trial import Attempt, judge_failed, score
+from benchpack._engine.trial import Attempt, score, unreadable_replies
 from benchpack._gateway.replay import Recording
 from benchpack._models.prices import price_of
 from benchpack._packs import Pack, load
 from benchpack._spec.case import Case
 from benchpack._spec.events import Event, ModelCall
+from benchpack._spec.messages import SCORING_PURPOSES
 from benchpack._spec.trial import Trial
 
 
@@ -40,6 +41,7 @@ def rescore(
     registry: str | Path | None = None,
     allow_code: bool = False,
     progress: Progress = no_progress,
+    reader_model: str | None = None,
 ) -> Bundle:
     """Score again by the bundle's own pack, or by `pack`. The original stays as it is."""
     source = bundle if isinstance(bundle, Bundle) else open_bundle(bundle)
@@ -47,19 +49,20 @@ def rescore(
     if pack is not None and not isinstance(pack, Pack):
         pack = load(pack, variant=identity.variant, vars=identity.vars, registry=registry)
     scoring = pack or ran
-    given = {"judge_model": judge_model, "judge_api_base": api_base, "data_dir": data_dir}
+    given = {"judge_model": judge_model, "reader_model": reader_model, "data_dir": data_dir}
+    given |= {"judge_api_base": api_base, "reader_api_base": api_base}
     settings = make_settings(given, source.manifest.settings)
     settings.allow_code, settings.max_cost = allow_code, None
     cases = _same_cases(source, ran, scoring)
     check_code(scoring, allow_code)
-    check_scorers_left(scoring, cases, settings.judge_model)
+    run = Run(scoring, cases, [], settings)
+    choose_own_judges(run)
+    check_scorers_left(run)
     folder = Path(out) if out else None
     check_out(folder, scoring)
     if folder and folder.resolve().is_relative_to(source.path.resolve()):
         raise bad_input(folder, "lies in the original bundle", "Choose a folder outside it.")
-    judge = settings.judge_model
-    prices = ({judge: price_of(judge)} if judge else {}) | source.manifest.prices
-    run = Run(scoring, cases, [], settings, prices)
+    run.prices = {name: price_of(name) for name, _ in run.models_in_use()} | source.manifest.prices
     return wait_for(_rescore(source, ran, run, folder or layout.RUNS / run.id, progress))
 
 
@@ -108,18 +111,16 @@ def _inputs_of(pack: Pack) -> object:
 
 
 async def _rescore(source: Bundle, ran: Pack, run: Run, folder: Path, progress: Progress) -> Bundle:
-    earlier, judge = source.manifest, run.settings.judge_model
+    earlier = source.manifest
     arms, as_run = {arm.name: arm for arm in earlier.arms}, {case.id: case for case in ran.cases}
 
     async def finish(key: TrialKey) -> None:
         old, new = key.folder(source.path), key.folder(folder)
         attempts = read_attempts(old)
-        if not attempts or not (trial := Trial(_unjudged(attempts[-1]), new)).end:
+        if not attempts or not (trial := Trial(_unscored(attempts[-1]), new)).end:
             return
-        verdicts = None
-        same_judge = judge and judge == earlier.settings.judge_model
-        if same_judge and not judge_failed(ran, as_run[key.case_id], old):
-            verdicts = Recording.for_new_attempt([Trial(attempts[-1], old)], with_verdicts=True)
+        ask_again = unreadable_replies(ran, as_run[key.case_id], old)
+        verdicts = Recording.for_new_attempt([Trial(attempts[-1], old)], ask_again)
         attempt = Attempt(key, len(attempts), new, TrialLog(new), verdicts)
         write_result(new, await score(run, arms[key.arm], run.case(key.case_id), trial, attempt))
 
@@ -141,14 +142,14 @@ async def _rescore(source: Bundle, ran: Pack, run: Run, folder: Path, progress: 
     return bundle
 
 
-def _unjudged(events: Sequence[Event]) -> list[Event]:
-    return [e for e in events if not (isinstance(e, ModelCall) and e.purpose == "judge")]
+def _unscored(events: Sequence[Event]) -> list[Event]:
+    return [e for e in events if not (isinstance(e, ModelCall) and e.purpose in SCORING_PURPOSES)]
 
 
 def _copy_trial(old: Path, new: Path) -> None:
     trial_log = TrialLog(new)
     for attempt in read_attempts(old):
-        for event in _unjudged(attempt):
+        for event in _unscored(attempt):
             trial_log.append(event)
     trial_log.flush()
     for name in ("files", "state"):

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 
 from benchpack._base.progress import Progress, no_progress
@@ -13,8 +14,10 @@ from benchpack._gateway.tool_calls import Offer
 from benchpack._models.models import Models
 from benchpack._packs import Pack
 from benchpack._runners import Runner
+from benchpack._scorers import Scorer, Scoring
 from benchpack._scorers.expected import Expected
 from benchpack._spec.case import Case
+from benchpack._spec.messages import Purpose, ToolInfo
 from benchpack._spec.results import Arm, Price, Settings
 from benchpack._tools import Tool
 from benchpack._workspace.data import CachedData, cache_data
@@ -81,6 +84,33 @@ class Run:
         """The same for every arm, so that all meet the same faults."""
         return f"{self.settings.seed}/{case.id}/{repeat}"
 
+    def scoring(self, case: Case) -> Scoring:
+        """What scorers get, so far with no model to ask."""
+        return Scoring(case, self.pack.folder, self.sql, tools=self._tool_infos)
+
+    @cached_property
+    def _tool_infos(self) -> dict[str, ToolInfo]:
+        return {name: tool.info() for name, tool in self.pack.tools.items()}
+
+    def skipped_parts(self, scorer: Scorer) -> list[Scorer]:
+        """Those of its judged parts for which this run has no judge."""
+
+        def has_judge(part: Scorer) -> bool:
+            own = set(part.judge_models())
+            return (
+                own <= set(self.settings.judge_models) if own else bool(self.settings.judge_model)
+            )
+
+        return [part for part in scorer.judged_parts() if not has_judge(part)]
+
+    def models_in_use(self) -> list[tuple[str, Purpose]]:
+        """But for a runner's summarisers."""
+        settings = self.settings
+        used: list[tuple[str | None, Purpose]] = [(p.arm.model, "agent") for p in self.players]
+        used += [(name, "judge") for name in (settings.judge_model, *settings.judge_models)]
+        used.append((settings.reader_model, "reader"))
+        return [(name, purpose) for name, purpose in used if name]
+
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
         async with AsyncExitStack() as self._closing:
@@ -114,10 +144,6 @@ class Run:
 
     def connect_models(self) -> None:
         """Importing a client holds up the event loop, which no trial's clock should see."""
-        if self.settings.replay:
-            return
-        for player in self.players:
-            if player.arm.model:
-                self.models.connect(player.arm.model, "agent")
-        if self.settings.judge_model:
-            self.models.connect(self.settings.judge_model, "judge")
+        if not self.settings.replay:
+            for name, purpose in self.models_in_use():
+                self.models.connect(name, purpose)

@@ -10,7 +10,7 @@ import shutil
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -33,10 +33,11 @@ from benchpack._gateway.tool_calls import ToolCalls
 from benchpack._gateway.user import ScriptedUser
 from benchpack._packs import Pack
 from benchpack._runners.simulated import Simulated, play_steps
+from benchpack._scorers.base import Ask
 from benchpack._scorers.trial import Grade, score_trial
 from benchpack._spec.case import Case
 from benchpack._spec.events import ERROR_STOPS, End, Event, ModelCall, Start
-from benchpack._spec.messages import Usage
+from benchpack._spec.messages import Purpose, Usage
 from benchpack._spec.results import Arm, TrialResult
 from benchpack._spec.trial import Trial, total_cost
 from benchpack._tools import Workspace, open_toolset
@@ -70,8 +71,8 @@ async def finish_trial(
             logger.info("%s on %s went differently this time, and starts over", *key[:2])
     recording = _replay_of(run, key)
     if can_reuse and not recording:
-        ask_again = judge_failed(run.pack, run.case(key.case_id), folder)
-        recording = Recording.for_new_attempt(earlier, with_verdicts=not ask_again)
+        ask_again = unreadable_replies(run.pack, run.case(key.case_id), folder)
+        recording = Recording.for_new_attempt(earlier, ask_again)
     log = TrialLog(folder, on_write=on_write)
     return await _play_and_score(run, Attempt(key, len(earlier) + 1, folder, log, recording))
 
@@ -94,11 +95,17 @@ def _replay_of(run: Run, key: TrialKey) -> Recording | None:
     return Recording(Trial(attempts[-1] if attempts else [], folder), replaying=True)
 
 
-def judge_failed(pack: Pack, case: Case, folder: Path) -> bool:
-    """Whether the result in `folder` lacks a verdict, so that the judge must be asked again."""
+def unreadable_replies(pack: Pack, case: Case, folder: Path) -> set[Purpose]:
+    """Whose logged replies led to no verdict in `folder`, and so must be asked for again."""
     result = readable_result(folder)
     errored = {each.scorer for each in result.scores if each.verdict == "error"} if result else ()
-    return any(each.name in errored and each.scorer.needs_judge() for each in pack.scorers(case))
+    purposes: set[Purpose] = set()
+    for each in pack.scorers(case):
+        if each.name in errored and each.scorer.judged_parts():
+            purposes.add("judge")
+        if each.name in errored and each.entry.use == "answer":
+            purposes.add("reader")
+    return purposes
 
 
 async def _play_and_score(run: Run, attempt: Attempt) -> None:
@@ -222,20 +229,19 @@ async def _store(workspace: Workspace, folder: Path, gateway: Gateway) -> None:
 
 
 async def score(run: Run, arm: Arm, case: Case, trial: Trial, attempt: Attempt) -> TrialResult:
-    """The judge's calls are appended to the attempt's log."""
-    judge = None
-    if judge_model := run.settings.judge_model:
-        calls = ModelCalls(run.models, attempt.log, Clock(0), attempt.recording)
-        judge = partial(calls.complete, judge_model, "judge", step=trial.steps)
-    grade = await score_trial(
-        case,
-        trial,
-        run.pack.scorers(case),
-        pack_folder=run.pack.folder,
-        expected=run.expected,
-        sql=run.sql,
-        judge=judge,
+    """The judge's and the reader's calls are appended to the attempt's log."""
+    settings, calls = run.settings, ModelCalls(run.models, attempt.log, Clock(0), attempt.recording)
+
+    def ask(model: str, purpose: Purpose) -> Ask:
+        return partial(calls.complete, model, purpose, step=trial.steps)
+
+    context = replace(
+        run.scoring(case),
+        judge=ask(settings.judge_model, "judge") if settings.judge_model else None,
+        reader=ask(settings.reader_model, "reader") if settings.reader_model else None,
+        own_judges={model: ask(model, "judge") for model in settings.judge_models},
     )
+    grade = await score_trial(trial, run.pack.scorers(case), context, run.expected)
     return _result(run, arm, case, trial, attempt, grade)
 
 
@@ -258,11 +264,13 @@ def _result(
         steps=trial.steps,
         **(asdict(usage) if usage else dict.fromkeys(Usage.__slots__)),
         cost_usd=trial.cost_usd,
-        judge_cost_usd=total_cost(_judge_calls(attempt.log.events)),
+        judge_cost_usd=_cost_of("judge", attempt.log.events),
+        reader_cost_usd=_cost_of("reader", attempt.log.events),
         seconds=trial.seconds,
         **vars(grade),
     )
 
 
-def _judge_calls(events: Sequence[Event]) -> list[ModelCall]:
-    return [each for each in events if isinstance(each, ModelCall) and each.purpose == "judge"]
+def _cost_of(purpose: Purpose, events: Sequence[Event]) -> float | None:
+    calls = [each for each in events if isinstance(each, ModelCall) and each.purpose == purpose]
+    return total_cost(calls)

@@ -117,12 +117,10 @@ async def _score_trial_again(
     if not trial or not again:
         return
     grade = await score_trial(
-        case,
         trial,
         [each for each in scorers if each.name in before],
-        pack_folder=run.pack.folder,
-        expected=run.expected,
-        sql=run.sql,
+        run.scoring(case),
+        run.expected,
         standing={name: record for name, record in before.items() if name not in again},
     )
     changed = [now for now in grade.scores if _differs(before[now.scorer], now)]
@@ -153,12 +151,13 @@ def _kinds(each: CaseScorer) -> set[str]:
 
 def _can_run(each: CaseScorer, stored: ScoreRecord, run: Run, trial: Trial) -> bool:
     kinds = _kinds(each)
-    asks_judge = "judge" in kinds and run.settings.judge_model
+    asks_judge = len(run.skipped_parts(each.scorer)) < len(each.scorer.judged_parts())
+    asks_model = asks_judge or stored.answered_by == "reader"
     files_are_lost = stored.value and not all(
         (trial.files / path).exists() for path in each.scorer.reads()
     )
     is_built_in = all(map(SCORERS.is_built_in, kinds)) and not each.scorer.code()
-    return is_built_in and not asks_judge and not files_are_lost
+    return is_built_in and not asks_model and not files_are_lost
 
 
 def _differs(before: ScoreRecord, now: ScoreRecord) -> bool:

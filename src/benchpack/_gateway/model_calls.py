@@ -29,7 +29,7 @@ class ModelCalls:
 
     async def complete(self, model: str, purpose: Purpose, request: Request, step: int) -> Reply:
         """The reply is on disk before it is returned. Raises ModelError or TrialStopped."""
-        logged = self._recording.take(purpose, request, step) if self._recording else None
+        logged = self._recording.take(model, purpose, request, step) if self._recording else None
         if logged:
             self._clock.add(logged.seconds)
             outcome = outcome_of(logged)

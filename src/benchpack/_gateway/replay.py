@@ -1,10 +1,18 @@
 """Logged model replies, offered again for the same prompts. Resume and replay both use this."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from benchpack._base.text import one_line
 from benchpack._spec.events import ModelCall, TrialStopped
-from benchpack._spec.messages import AGENT_PURPOSES, Message, ModelError, Purpose, Reply, Request
+from benchpack._spec.messages import (
+    AGENT_PURPOSES,
+    SCORING_PURPOSES,
+    Message,
+    ModelError,
+    Purpose,
+    Reply,
+    Request,
+)
 from benchpack._spec.trial import Prompt, Trial
 
 _OVERFLOW_IN_FORMAT_1 = "context overflow: "  # it had no error_kind, and began the text so
@@ -18,15 +26,19 @@ class Recording:
         self._replaying = replaying
 
     @classmethod
-    def for_new_attempt(cls, earlier: Sequence[Trial], *, with_verdicts: bool) -> "Recording":
-        """Paid replies. What failed is asked anew, and so is the judge unless `with_verdicts`."""
+    def for_new_attempt(
+        cls, earlier: Sequence[Trial], ask_again: Container[Purpose] = ()
+    ) -> "Recording":
+        """Paid replies. What failed is asked anew, and so are the purposes in `ask_again`."""
         recording = cls(earlier[-1])
         graded = [
             prompt
             for prompt in recording._prompts
-            if prompt.call.reply and prompt.call.purpose not in AGENT_PURPOSES
+            if prompt.call.reply
+            and prompt.call.purpose in SCORING_PURPOSES
+            and prompt.call.purpose not in ask_again
         ]
-        recording._prompts = _paid_for(earlier) + (graded if with_verdicts else [])
+        recording._prompts = _paid_for(earlier) + graded
         return recording
 
     @classmethod
@@ -39,9 +51,11 @@ class Recording:
         recording._prompts += earlier
         return recording
 
-    def take(self, purpose: Purpose, request: Request, step: int) -> ModelCall | None:
+    def take(self, model: str, purpose: Purpose, request: Request, step: int) -> ModelCall | None:
         messages, tools = list(request.messages), list(request.tools)
         same_purpose = [prompt for prompt in self._prompts if prompt.call.purpose == purpose]
+        if purpose in SCORING_PURPOSES:  # one judge's verdict is not another's
+            same_purpose = [prompt for prompt in same_purpose if prompt.call.model == model]
         for prompt in same_purpose:
             if prompt.messages == messages and prompt.tools == tools:
                 self._prompts = [other for other in self._prompts if other is not prompt]

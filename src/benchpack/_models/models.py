@@ -14,9 +14,13 @@ _REQUEST_SECONDS = 600
 
 def address_for(purpose: Purpose, settings: Settings) -> str | None:
     """None stands for the provider's own address."""
-    if purpose != "judge":
-        return settings.api_base
-    address = settings.judge_api_base or settings.api_base
+    address = settings.api_base
+    if purpose == "judge" or (
+        purpose == "reader" and settings.reader_model == settings.judge_model
+    ):
+        address = settings.judge_api_base or address
+    if purpose == "reader":
+        address = settings.reader_api_base or address
     return None if address == "provider" else address
 
 

@@ -32,6 +32,7 @@ class Runner(Strict):
     )
     tool_descriptions: dict[str, Text] = Field({}, description="Replace the pack's, by tool name.")
     search: dict[str, JsonValue] = Field({}, description="Settings for the pack's search tools.")
+    submit: bool = Field(True, description="Offer the tool `submit` in cases with typed answers.")
 
     _folder: Path = PrivateAttr(default_factory=Path.cwd)
 

@@ -11,11 +11,13 @@ from pydantic import JsonValue
 from benchpack._base.text import listed, one_line
 from benchpack._spec.base import Flaw, Strict
 from benchpack._spec.case import Case, ScorerEntry
-from benchpack._spec.messages import Reply, Request
+from benchpack._spec.messages import Reply, Request, ToolInfo
 from benchpack._spec.results import Score
 from benchpack._spec.scope import Scope
 from benchpack._spec.trial import Trial
 from benchpack._workspace.sql import Rows, SqlPool
+
+Ask = Callable[[Request], Awaitable[Reply]]  # a model's call: logged, priced and retried
 
 
 class PackData(Protocol):
@@ -49,13 +51,21 @@ class Scoring:
     sql: SqlPool
     prepared: JsonValue = None  # what this scorer's `prepare` returned
     pitfalls: Mapping[str, PitfallOutput] = field(default_factory=dict)
-    judge: Callable[[Request], Awaitable[Reply]] | None = None  # logged, priced and retried
+    judge: Ask | None = None
+    reader: Ask | None = None
+    own_judges: Mapping[str, Ask] = field(default_factory=dict)  # by the model that a scorer names
+    tools: Mapping[str, ToolInfo] = field(default_factory=dict)
+
+    def judge_named(self, model: str) -> Ask | None:
+        return self.own_judges.get(model)
 
 
 class Scorer(Strict):
     """A kind of scorer. Its fields are its keys in pack.yaml, beside `use` and `name`.
 
     An exception from `score` becomes the verdict `error`, with its text as the evidence.
+
+    Public: version, score, prepare, check, needs_judge, reads, code and versions.
     """
 
     version: ClassVar[int] = 1  # raised whenever a verdict could change
@@ -74,6 +84,14 @@ class Scorer(Strict):
     def needs_judge(self) -> bool:
         """Whether it is skipped when the run has no judge."""
         return False
+
+    def judged_parts(self) -> Sequence["Scorer"]:
+        """The scorers within it, or itself, that need a judge."""
+        return [self] if self.needs_judge() else []
+
+    def judge_models(self) -> Sequence[str]:
+        """The models that it asks in place of the run's judge."""
+        return ()
 
     def reads(self) -> Sequence[str]:
         """The agent's files that it scores."""

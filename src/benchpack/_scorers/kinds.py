@@ -33,10 +33,12 @@ _BUILT_IN = {
     "judge": "judge:Judge",
     "python": "python:Python",
 }
+_ADDED: dict[str, str] = {}  # after 1.0.0
 SCORERS = Plugins(
     "benchpack.scorers",
     Scorer,  # type: ignore[type-abstract]
     {kind: f"benchpack._scorers.{target}" for kind, target in _BUILT_IN.items()},
+    {kind: f"benchpack._scorers.{target}" for kind, target in _ADDED.items()},
 )
 
 

@@ -1,8 +1,7 @@
 """From a stored trial to its scores and its outcome. This needs no run, arm or model."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from benchpack._base.secrets import describe_exception
 from benchpack._base.text import clip, one_line, well_formed
@@ -10,7 +9,6 @@ from benchpack._scorers.base import CaseScorer, Scoring
 from benchpack._scorers.expected import Expected
 from benchpack._spec.case import Case
 from benchpack._spec.events import ERROR_STOPS
-from benchpack._spec.messages import Reply, Request
 from benchpack._spec.results import Outcome, Score, ScoreRecord
 from benchpack._spec.trial import Trial
 from benchpack._workspace.sql import SqlPool
@@ -33,20 +31,17 @@ class Grade:
 
 
 async def score_trial(
-    case: Case,
     trial: Trial,
     scorers: Sequence[CaseScorer],
-    *,
-    pack_folder: Path,
+    context: Scoring,
     expected: Expected,
-    sql: SqlPool,
-    judge: Callable[[Request], Awaitable[Reply]] | None = None,
     standing: Mapping[str, ScoreRecord] | None = None,
 ) -> Grade:
     """Score a trial that has ended. Scorers named in `standing` are not run: those verdicts stand.
 
-    `sql` starts no process unless a scorer reads tables.
+    `context` holds the case, and the models that scorers may ask, if any.
     """
+    case = context.case
     assert trial.end
     if trial.end.stop_reason in ERROR_STOPS:
         scorers = []
@@ -55,7 +50,7 @@ async def score_trial(
         if standing and each.name in standing:
             scores.append(standing[each.name])
         else:
-            scoring = Scoring(case, pack_folder, sql, expected.value_for(each), pitfalls, judge)
+            scoring = replace(context, prepared=expected.value_for(each), pitfalls=pitfalls)
             scores.append(await _run_scorer(each, trial, scoring))
     score, violations = _weighted(scores), _violations(trial, scores)
     outcome, reason = _outcome(case, trial, scorers, scores)
@@ -63,7 +58,7 @@ async def score_trial(
         outcome=outcome,
         reason=one_line(reason, 500),
         score=None if outcome == "error" else score,
-        delivered=await _delivered(case, trial, sql),
+        delivered=await _delivered(case, trial, context.sql),
         violations=len(violations),
         unfired_faults=_unfired(case, trial),
         scores=scores,

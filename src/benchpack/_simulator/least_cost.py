@@ -16,6 +16,7 @@ from benchpack._simulator.strategies import Strategy, strategy_of
 from benchpack._spec.case import Case
 from benchpack._spec.events import ToolResult
 from benchpack._spec.messages import Message, ToolCall
+from benchpack._spec.results import Settings
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def _as_written(case: Case) -> Sequence[Round]:
 
 
 async def _rehearsed(run: Run, cases: Sequence[Case]) -> dict[str, Sequence[Round]]:
-    settings = run.settings.model_copy(update={"judge_model": None})
+    settings = Settings(data_dir=run.settings.data_dir, allow_code=run.settings.allow_code)
     async with rehearsal_of(run.pack, settings, cases) as rehearsal:
         played = {}
         for case in cases:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Role = Literal["system", "user", "assistant", "tool"]
-Purpose = Literal["agent", "summary", "judge"]
+Purpose = Literal["agent", "summary", "judge", "reader"]
 AGENT_PURPOSES = ("agent", "summary")
+SCORING_PURPOSES = ("judge", "reader")
 ErrorKind = Literal[
     "rate_limit", "server", "unreachable", "frozen", "setup", "overflow", "rejected"
 ]

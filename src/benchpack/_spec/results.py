@@ -34,7 +34,16 @@ class Score(Stored):
     pitfalls: list[str] = Field([], description="Pitfalls whose wrong values the agent's equal.")
 
 
-class ScoreRecord(Score):
+class DetailedScore(Score):
+    """What some built-in scorers add."""
+
+    unchecked: list[str] = Field([], description="Its parts that were skipped for lack of a judge.")
+    answered_by: Literal["submit", "json", "reader", "none"] | None = Field(
+        None, description="How a typed answer came."
+    )
+
+
+class ScoreRecord(DetailedScore):
     scorer: str
     kind: str
     weight: float
@@ -71,6 +80,7 @@ class TrialResult(Stored):
     violations: int = Field(description="Blocked calls and broken must_not_do rules.")
     unfired_faults: list[str] = []
     scores: list[ScoreRecord]
+    reader_cost_usd: float | None = 0.0
 
 
 class Rates(Stored):
@@ -144,6 +154,9 @@ class Settings(Stored):
     allow_code: bool = False
     replay: str | None = None
     dask: str | None = None
+    reader_model: str | None = None
+    reader_api_base: str | None = None
+    judge_models: list[str] = Field([], description="Those that scorers name, if they are asked.")
 
 
 class RunManifest(Stored):
@@ -161,6 +174,10 @@ class RunManifest(Stored):
     scorer_versions: dict[str, int]
     rescored_from: str | None = None
     cases: list[PlannedCase]
+
+    @property
+    def judge_models(self) -> list[str]:
+        return self.settings.judge_models
 
     @property
     def planned(self) -> int:
