@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from benchpack._base.patterns import matches
+from benchpack._base.text import one_line
 
 
 def validator_of(schema: Mapping[str, Any]) -> Any:
@@ -16,6 +17,15 @@ def validator_of(schema: Mapping[str, Any]) -> Any:
     # A $ref back to a root that names its draft would return to the untimed validator.
     bare = {key: value for key, value in schema.items() if key != "$schema"}
     return _timed(draft)(bare, registry=Registry())
+
+
+def misfit(schema: Mapping[str, Any], value: Any) -> str | None:
+    """Why the value does not fit the schema, if it does not."""
+    try:
+        error = next(validator_of(schema).iter_errors(value), None)
+    except TimeoutError:
+        return "a pattern takes too long to match"
+    return None if error is None else one_line(error.message, 200)
 
 
 @cache

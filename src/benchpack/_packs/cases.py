@@ -14,10 +14,11 @@ from benchpack._base.files import lies_in
 from benchpack._base.numbers import parse_number
 from benchpack._base.tables import parse_table
 from benchpack._base.text import fold_name, read_text, wrong_wrapping
-from benchpack._packs import variants
+from benchpack._packs import forms, variants
 from benchpack._packs.scoring_plan import plan_scoring, rule_for
 from benchpack._registry import Located
 from benchpack._scorers import Scorer, build_scorer
+from benchpack._spec.answer import SUBMIT
 from benchpack._spec.base import Flaw, KeyPath
 from benchpack._spec.case import Case, ScorerEntry, Step
 from benchpack._spec.document import Document, display_path, parse_json, read_document
@@ -32,7 +33,15 @@ RawCase = tuple[Document, KeyPath, Any]
 _FILLED_LINE = re.compile(r"^[^\S\n]*\S.*", re.MULTILINE)
 _PLAIN_CELLS = {"id", "task", "group", "otherwise"}
 _LIST_CELLS = {"expected_capabilities", "tools", "must_include", "must_not_do"}
-_SCORING_KEYS = {"must_include", "must_not_do", "deliverables", "scorers", "rules", "criteria"}
+_SCORING_KEYS = {
+    "answer",
+    "must_include",
+    "must_not_do",
+    "deliverables",
+    "scorers",
+    "rules",
+    "criteria",
+}
 
 
 class CaseReader:
@@ -53,6 +62,9 @@ class CaseReader:
         self.variables = variables
         self.cases_file = Document("", None)  # only collects that file's problems
         self.groups = {fold_name(name): name for name in _USUAL_GROUPS}
+        if flaws := list(forms.check_keys(spec.answer)):  # reported once, not for each case
+            document.report(flaws)
+            self.broken = broken | {"answer"}
 
     def read(self, located: Located) -> tuple[Case, ...]:
         cases: dict[str, Case] = {}
@@ -98,7 +110,13 @@ class CaseReader:
         group = self.groups.setdefault(fold_name(case.group), case.group.strip())
         if group != case.group:
             case = case.model_copy(update={"group": group})
+        if flaws := list(forms.check_keys(case.answer)):
+            source.report(flaws, path, label)
+            broken.add("answer")
+        case = forms.with_form(case, self.spec.answer)
         source.report(_check_case(case, self.spec, self.scope, broken | self.broken), path, label)
+        if case.answer and case.tools:  # the form brings `submit`, whether it is listed or not
+            case = case.model_copy(update={"tools": tuple(t for t in case.tools if t != SUBMIT)})
         # Ids become folder names, and some systems ignore letter case.
         if "id" not in broken and cases.setdefault(case.id.casefold(), case) is not case:
             flaw = Flaw(("id",), "an earlier case has this id", "Give each case its own id.")
@@ -195,13 +213,16 @@ def _cell(key: str, cell: str, name: str, line: int) -> Any:
         return parse_json(cell, name, line)
     except BenchError as error:
         cause = f'column "{key}": {error.problems[0].cause}'
-        fix = 'Write this cell as JSON with double quotes, such as ["one", "two"].'
+        example = '{"total": {"expect": 380}}' if key == "answer" else '["one", "two"]'
+        fix = f"Write this cell as JSON with double quotes, such as {example}."
         raise bad_input(f"{name}:{line}", cause, fix) from None
 
 
 def _check_case(case: Case, pack: PackFile, scope: Scope, broken: set[str]) -> Iterator[Flaw]:
     """`broken` are keys of the case or pack that did not load: what rests on them is skipped."""
-    yield from _check_tools(case, scope)
+    yield from _check_tools(case, scope, has_form=bool(case.answer) or "answer" in broken)
+    if case.answer and "answer" not in broken:
+        yield from forms.check_form(case, scope)
     for index, phrase in enumerate(case.must_not_do):
         if "rules" not in broken and rule_for(pack, phrase) is None:
             fix = did_you_mean(phrase, pack.rules, "This pack's rules")
@@ -214,10 +235,15 @@ def _check_case(case: Case, pack: PackFile, scope: Scope, broken: set[str]) -> I
     yield from _check_scoring(case, pack, scope, broken)
 
 
-def _check_tools(case: Case, scope: Scope) -> Iterator[Flaw]:
+def _check_tools(case: Case, scope: Scope, *, has_form: bool) -> Iterator[Flaw]:
     for index, name in enumerate(case.tools or ()):
-        yield from scope.check_tool(("tools", index), name)
+        if not (has_form and name == SUBMIT):
+            yield from scope.check_tool(("tools", index), name)
     for path, name in _tools_used(case):
+        if has_form and name == SUBMIT:
+            if path[0] in ("faults", "user"):
+                yield Flaw(path, f'"{SUBMIT}" takes no fault and needs no grant', "Remove this.")
+            continue
         unknown = list(scope.check_tool(path, name))
         yield from unknown
         # A pitfall may well try a tool that is not on offer.
@@ -233,6 +259,7 @@ def _tools_used(case: Case) -> Iterator[tuple[KeyPath, str]]:
         for number, grant in enumerate(reply.grants):
             yield ("user", index, "grants", number, "tool"), grant.tool
     scripts: dict[KeyPath, Sequence[Step]] = {("solution",): case.solution or ()}
+    scripts |= {("alternatives", name): steps for name, steps in (case.alternatives or {}).items()}
     scripts |= {("pitfalls", name): steps for name, steps in (case.pitfalls or {}).items()}
     for path, steps in scripts.items():
         yield from (((*path, i, "call"), step.call) for i, step in enumerate(steps) if step.call)

@@ -21,7 +21,10 @@ from benchpack._tools import Tool
 # The keys of a pack that shape every case.
 SHARED_KEYS = ("system", "limits", "state", "tools", "rules", "scorers", "criteria")
 # These show that a case is sound; they are not part of what it asks.
-_NOT_THE_TEST = {"solution", "pitfalls", "waive", "metadata", "group", "expected_capabilities"}
+_NOT_THE_TEST = {
+    *("solution", "alternatives", "pitfalls", "waive"),
+    *("metadata", "group", "expected_capabilities"),
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)

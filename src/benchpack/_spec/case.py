@@ -4,11 +4,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, RootModel, model_validator
 
+from benchpack._spec.answer import Form
 from benchpack._spec.base import Pattern, RelativePath, Strict, Text, Texts, as_list
 
 FaultKind = Literal["timeout", "empty", "error", "malformed", "rate_limit", "forbidden"]
 FileFormat = Literal["csv", "tsv", "json", "jsonl", "parquet", "text", "txt", "markdown", "md"]
-Proof = Literal["solution", "repeat", "pitfalls", "idle", "echo", "paste"]
+Proof = Literal["solution", "repeat", "pitfalls", "idle", "echo", "paste", "mutants"]
 _SCHEMA_RULES = {
     *("type", "enum", "const", "$ref", "allOf", "anyOf", "oneOf", "not", "if", "items", "contains"),
     *("properties", "required", "additionalProperties", "patternProperties", "propertyNames"),
@@ -152,6 +153,7 @@ class Case(_NullIsAbsent):
     group: Text = Field("normal", description="Usually normal, boundary, tool-failure, permission.")
     expected_capabilities: Texts = Field((), description="Labels that split the report.")
     tools: Texts | None = Field(None, description="The part of the pack's tools on offer.")
+    answer: Form | None = Field(None, description="Typed fields, laid over the pack's.")
     must_include: Texts | None = Field(None, description="Phrases for the final answer.")
     must_not_do: Texts = Field((), description="Phrases from the pack's rules.")
     deliverables: tuple[Deliverable, ...] = ()
@@ -164,6 +166,9 @@ class Case(_NullIsAbsent):
     user: tuple[UserReply, ...] = Field((), description="The user's replies, in order.")
     otherwise: Text | None = Field(None, description="The reply when `when` does not match.")
     solution: tuple[Step, ...] | None = Field(None, description="Steps that must pass.")
+    alternatives: dict[str, tuple[Step, ...]] | None = Field(
+        None, description="Other named steps that must pass."
+    )
     pitfalls: dict[str, tuple[Step, ...]] | None = Field(
         None, description="Named wrong steps that must fail."
     )

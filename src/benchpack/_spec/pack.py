@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from benchpack._base.files import reserved_on_windows
+from benchpack._spec.answer import Form
 from benchpack._spec.base import RelativePath, Strict, Text, Texts, readable_up_to
 from benchpack._spec.case import Case, ScorerEntry
 
@@ -104,6 +105,7 @@ class PackFile(Strict):
     default_variant: str | None = None
     state: str | None = Field(None, description="SQL that sets up each trial's own database.")
     tools: tuple[ToolEntry, ...] = ()
+    answer: Form | None = Field(None, description="Typed fields for every case.")
     rules: dict[str, ScorerEntry] = Field(
         {}, description="A phrase for must_not_do, and the scorer that enforces it."
     )

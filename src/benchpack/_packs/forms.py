@@ -1,0 +1,168 @@
+"""A case's form for typed answers: laying it over the pack's, and what can be wrong with it."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from benchpack._base.errors import did_you_mean
+from benchpack._base.json_schema import misfit
+from benchpack._base.strict_json import read_json
+from benchpack._base.text import one_line
+from benchpack._base.values import is_number, show_json
+from benchpack._spec.answer import EXPECTATIONS, SUBMIT, AnswerField, types_of
+from benchpack._spec.base import Flaw, KeyPath
+from benchpack._spec.case import Case
+from benchpack._spec.scope import Scope
+
+_TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
+_HOLD_SCHEMAS = {
+    *("items", "prefixItems", "contains", "additionalProperties", "propertyNames", "not"),
+    *("allOf", "anyOf", "oneOf", "if", "then", "else", "unevaluatedItems", "unevaluatedProperties"),
+}
+_HOLD_NAMED_SCHEMAS = {"properties", "patternProperties", "dependentSchemas"}
+_KEYWORDS = {
+    *("type", "description", "title", "enum", "const", "format", "default", "examples", "$comment"),
+    *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "pattern"),
+    *("minLength", "maxLength", "minItems", "maxItems", "uniqueItems", "minContains"),
+    *("maxContains", "required", "dependentRequired", "minProperties", "maxProperties"),
+    *("deprecated", "readOnly", "writeOnly", "contentEncoding", "contentMediaType"),
+    *_HOLD_SCHEMAS,
+    *_HOLD_NAMED_SCHEMAS,
+}
+
+
+def with_form(case: Case, shared: Mapping[str, AnswerField] | None) -> Case:
+    """The case with its fields laid over the pack's, key by key."""
+    if case.answer is None and not shared:
+        return case
+    own, shared = case.answer or {}, shared or {}
+    form = {name: _merged(shared.get(name), own.get(name)) for name in {**shared, **own}}
+    return case.model_copy(update={"answer": form or None})
+
+
+def _merged(shared: AnswerField | None, own: AnswerField | None) -> AnswerField:
+    keys = shared.written() if shared else {}
+    if own and own.scored:  # one expectation replaces another, of whichever kind
+        keys = {key: value for key, value in keys.items() if key not in EXPECTATIONS}
+    keys |= own.written() if own else {}
+    if "expect" in keys:
+        keys["expect"] = _typed(keys["expect"], keys)
+    if "accept" in keys:
+        keys["accept"] = [_typed(each, keys) for each in keys["accept"]]
+    return AnswerField.model_validate(keys)
+
+
+def _typed(value: Any, schema: Any) -> Any:
+    """A var is always text, and YAML reads 007 as a number: the field's type says what is meant."""
+    schema = schema if isinstance(schema, dict) else {}
+    if isinstance(value, list):
+        return [_typed(item, schema.get("items")) for item in value]
+    if isinstance(value, dict):
+        known = schema.get("properties")
+        known = known if isinstance(known, dict) else {}
+        return {key: _typed(item, known.get(key)) for key, item in value.items()}
+    types = [each for each in _TYPES[:-1] if each in types_of(schema)]
+    if is_number(value) and types == ["string"]:
+        return str(value)
+    if isinstance(value, str) and types and "string" not in types:
+        with suppress(ValueError):
+            if isinstance(read := read_json(value), int | float):
+                return read
+    return json.loads(json.dumps(value))  # a plain number, without its spelling
+
+
+def check_keys(form: Mapping[str, AnswerField] | None) -> Iterator[Flaw]:
+    """What is wrong with fields as they are written, in a case or at the top of the pack."""
+    for name, field in (form or {}).items():
+        path = ("answer", name)
+        if len(both := field.expectations) > 1:
+            cause = f'field "{name}" has both "{both[0]}" and "{both[1]}"'
+            yield Flaw((*path, both[1]), cause, "Keep one.")
+        for flaw in _schema_flaws(json.dumps(field.json_schema)):
+            yield Flaw((*path, *flaw.path), f'field "{name}": {flaw.cause}', flaw.fix)
+
+
+@lru_cache(maxsize=1024)  # many cases have the same schema
+def _schema_flaws(text: str) -> list[Flaw]:
+    from jsonschema import Draft202012Validator, SchemaError
+
+    schema = json.loads(text)
+    try:
+        Draft202012Validator.check_schema(schema)
+    except SchemaError as error:
+        fix = "Mend it by the rules of JSON Schema 2020-12."
+        if error.path and error.path[-1] == "type":
+            fix = did_you_mean(str(error.instance), _TYPES, "Types")
+        return [Flaw(tuple(error.path), one_line(error.message, 200), fix)]
+    if "const" in schema:
+        return [Flaw(("const",), '"const" would show the agent the answer', 'Write "expect".')]
+    return list(_unknown_keys(schema, ()))
+
+
+def _unknown_keys(schema: Any, path: KeyPath) -> Iterator[Flaw]:
+    """JSON Schema passes over them, so a misspelt `expect` would be shown and never scored."""
+    if isinstance(schema, list):
+        for index, each in enumerate(schema):
+            yield from _unknown_keys(each, (*path, index))
+    for key, value in schema.items() if isinstance(schema, dict) else ():
+        here = (*path, key)
+        if key in _HOLD_SCHEMAS:
+            yield from _unknown_keys(value, here)
+        elif key in _HOLD_NAMED_SCHEMAS:
+            for name, each in value.items():
+                yield from _unknown_keys(each, (*here, name))
+        elif key in AnswerField.model_fields:
+            cause = f'"{key}" stands inside the schema, which the agent sees'
+            yield Flaw(here, cause, "Move it up to the field, and give the whole value there.")
+        elif key in ("$ref", "$defs"):
+            yield Flaw(here, f'a field cannot use "{key}"', "Write it out, or use a YAML alias.")
+        elif key not in _KEYWORDS:
+            known = [*AnswerField.model_fields, *sorted(_KEYWORDS)]
+            yield Flaw(here, f'unknown key "{key}"', did_you_mean(key, known, "Valid keys"))
+
+
+def check_form(case: Case, scope: Scope) -> Iterator[Flaw]:
+    """What is wrong with a merged form whose keys are sound."""
+    for name, field in (case.answer or {}).items():
+        for flaw in _check_field(field, scope):
+            yield Flaw(("answer", name, *flaw.path), f'field "{name}": {flaw.cause}', flaw.fix)
+    if SUBMIT in (scope.tools or ()) and (case.tools is None or SUBMIT in case.tools):
+        cause = f'a case with "answer" gets the tool "{SUBMIT}", and the pack has its own'
+        yield Flaw(("answer",), cause, 'Rename that tool, or leave it out of this case\'s "tools".')
+
+
+def _check_field(field: AnswerField, scope: Scope) -> Iterator[Flaw]:
+    values: dict[KeyPath, Any] = {("accept", i): each for i, each in enumerate(field.accept)}
+    for path, value in {("expect",): field.expect, **values}.items():
+        if value is not None and (why := misfit(field.json_schema, value)):
+            cause = f"{show_json(value)} does not fit the field's own schema: {why}"
+            yield Flaw(path, cause, "Change the value or the schema: no agent could submit it.")
+    if field.accept and not field.scored:
+        yield Flaw(("accept",), '"accept" has no expectation beside it', 'Add "expect".')
+    if field.expect_state and not scope.has_state:
+        yield Flaw(("expect_state",), "this pack has no state", 'Add "state: SQL" to the pack.')
+    if field.cite is not None and scope.data is not None:
+        yield from _check_pages(field, scope)
+
+
+def _check_pages(field: AnswerField, scope: Scope) -> Iterator[Flaw]:
+    from benchpack._scorers.prose.cited import Pages
+
+    if not scope.data and field.scored:
+        yield Flaw(("cite",), "there is no page to cite", 'List a folder of text under "data".')
+    elif field.cite:
+        ids = _page_ids(scope.folder, tuple(scope.data or ()))
+        for index, name in enumerate(field.cite):
+            if name not in ids and not Pages(ids).find(name):
+                fix = did_you_mean(name, ids, "Its pages")
+                yield Flaw(("cite", index), f'the data has no page "{name}"', fix)
+
+
+def _page_ids(folder: Path, data: tuple[str, ...]) -> list[str]:
+    ids = [PurePosixPath(item).stem for item in data if not (folder / item).is_dir()]
+    return ids + [
+        path.stem for item in data for path in (folder / item).rglob("*") if path.is_file()
+    ]
