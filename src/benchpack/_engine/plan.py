@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +13,13 @@ from benchpack._base.progress import log
 from benchpack._base.text import count, listed
 from benchpack._bundle import open_bundle
 from benchpack._engine.options import RunOptions, make_settings, refuse_unknown, repeatable
-from benchpack._engine.run import Player, Run
-from benchpack._gateway.tool_calls import Offer
+from benchpack._engine.run import Player, Run, offer_of
 from benchpack._models.models import address_for
 from benchpack._models.prices import PRICE_FORM, parse_prices, price_of
 from benchpack._packs import Pack, load
 from benchpack._runners import Runner, load_runner, runner_from
 from benchpack._runners.simulated import Idle, Simulated
+from benchpack._spec.answer import SUBMIT
 from benchpack._spec.case import Case, Script, Step
 from benchpack._spec.document import Document, read_document
 from benchpack._spec.results import Arm, Price
@@ -148,7 +147,7 @@ def restore_player(pack: Pack, arm: Arm) -> Player:
 def _make_player(pack: Pack, arm: Arm, runner: Runner) -> Player:
     runner.prepare()
     for name in runner.tool_descriptions:
-        if name not in pack.tools:
+        if name not in pack.tools and name != SUBMIT:
             cause = f'tool_descriptions: unknown tool "{name}"'
             fix = did_you_mean(name, pack.tools, "The pack's tools")
             raise bad_input(f"runner {arm.runner}", cause, fix)
@@ -156,11 +155,7 @@ def _make_player(pack: Pack, arm: Arm, runner: Runner) -> Player:
     for entry in pack.spec.tools:
         if entry.use == "search" and runner.search:
             tools[entry.name or "search"] = _with_settings(tools[entry.name or "search"], runner)
-    offers = {}
-    for name, tool in tools.items():
-        info = tool.info()
-        description = runner.tool_descriptions.get(name, info.description)
-        offers[name] = Offer(replace(info, description=description), tool.permission)
+    offers = {name: offer_of(tool, runner) for name, tool in tools.items()}
     return Player(arm, runner, tools, offers)
 
 

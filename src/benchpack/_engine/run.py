@@ -3,7 +3,7 @@
 import os
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -16,10 +16,12 @@ from benchpack._packs import Pack
 from benchpack._runners import Runner
 from benchpack._scorers import Scorer, Scoring
 from benchpack._scorers.expected import Expected
+from benchpack._spec.answer import SUBMIT, submit_tool
 from benchpack._spec.case import Case
 from benchpack._spec.messages import Purpose, ToolInfo
 from benchpack._spec.results import Arm, Price, Settings
 from benchpack._tools import Tool
+from benchpack._tools.submit import Submit
 from benchpack._workspace.data import CachedData, cache_data
 from benchpack._workspace.resources import RunResources
 from benchpack._workspace.sql import SqlPool
@@ -34,10 +36,21 @@ class Player:
     tools: Mapping[str, Tool]
     offers: Mapping[str, Offer]
 
-    def offers_for(self, case: Case) -> Mapping[str, Offer]:
-        if case.tools is None:
-            return self.offers
-        return {name: offer for name, offer in self.offers.items() if name in case.tools}
+    def tools_for(self, case: Case) -> tuple[dict[str, Tool], dict[str, Offer]]:
+        """The tools of one case, and how the agent sees them."""
+        names = [name for name in self.tools if case.tools is None or name in case.tools]
+        tools = {name: self.tools[name] for name in names}
+        offers = {name: self.offers[name] for name in names}
+        if case.answer and self.runner.submit:
+            tools[SUBMIT] = Submit(form=submit_tool(case.answer))
+            offers[SUBMIT] = offer_of(tools[SUBMIT], self.runner)
+        return tools, offers
+
+
+def offer_of(tool: Tool, runner: Runner) -> Offer:
+    info = tool.info()
+    description = runner.tool_descriptions.get(info.name, info.description)
+    return Offer(replace(info, description=description), tool.permission)
 
 
 @dataclass(eq=False)

@@ -128,8 +128,7 @@ async def _play_and_score(run: Run, attempt: Attempt) -> None:
 async def play(run: Run, player: Player, case: Case, agent: Agent, attempt: Attempt) -> Trial:
     """Raises Diverged if an attempt that is catching up with its log cannot follow it."""
     brief, runner, log = run.brief(player, case), player.runner, attempt.log
-    offers = player.offers_for(case)
-    offered = {name: player.tools[name] for name in offers}
+    offered, offers = player.tools_for(case)
     workspace = Workspace(run.resources, run.sql, run.pack.spec.state)
     try:
         async with open_toolset(offered, workspace) as toolset:

@@ -96,7 +96,7 @@ def _estimate(run: Run, player: Player, played: dict[str, Sequence[Round]]) -> A
             case.id,
             run.brief(player, case).system,
             case.task,
-            [offer.info for offer in player.offers_for(case).values()],
+            [offer.info for offer in player.tools_for(case)[1].values()],
             played[case.id],
         )
         for case in run.cases
