@@ -16,7 +16,11 @@ parts:
 """
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "scorers").glob("*.yaml")), ids=lambda p: p.stem)
+# test_judge.py plays the examples of the preset that only a judge can score.
+PRESETS = sorted(path for path in (ROOT / "scorers").glob("*.yaml") if path.stem != "truthful@1")
+
+
+@pytest.mark.parametrize("path", PRESETS, ids=lambda p: p.stem)
 def test_a_presets_examples_pass_and_fail_with_no_judge(path):
     examples = read_document(path).parse(PresetFile).examples
     cases = {
@@ -31,6 +35,7 @@ def test_a_presets_examples_pass_and_fail_with_no_judge(path):
     assert got.passed == list(examples.passing) != []
     assert got.having("fail") == list(examples.failing) != []
     assert all("(skipped): no judge" in score.evidence for score in got.values())
+    assert all(len(score.unchecked) == 1 for score in got.values())
 
 
 def test_a_packs_own_preset_comes_first():
@@ -95,7 +100,9 @@ def test_a_scorer_that_cannot_work_is_refused_with_its_place(scorer, message):
 
 
 def test_each_option_is_described_and_in_the_manual():
-    manual = "".join((ROOT / "docs" / f"{n}.md").read_text() for n in ("scorers", "deliverables"))
+    manual = "".join(
+        (ROOT / "docs" / f"{n}.md").read_text() for n in ("scorers", "deliverables", "judge")
+    )
     for kind in SCORERS.built_in:
         assert f"`{kind}`" in manual
         if ".files." not in SCORERS.built_in[kind]:

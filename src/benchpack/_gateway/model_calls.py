@@ -29,6 +29,8 @@ class ModelCalls:
 
     async def complete(self, model: str, purpose: Purpose, request: Request, step: int) -> Reply:
         """The reply is on disk before it is returned. Raises ModelError or TrialStopped."""
+        if self._recording and purpose == "judge":
+            request = self._recording.as_logged(model, request)
         logged = self._recording.take(model, purpose, request, step) if self._recording else None
         if logged:
             self._clock.add(logged.seconds)

@@ -1,9 +1,11 @@
 """Logged model replies, offered again for the same prompts. Resume and replay both use this."""
 
 from collections.abc import Container, Sequence
+from dataclasses import replace
 
 from benchpack._base.text import one_line
 from benchpack._spec.events import ModelCall, TrialStopped
+from benchpack._spec.judge_prompt import is_earlier_wording
 from benchpack._spec.messages import (
     AGENT_PURPOSES,
     SCORING_PURPOSES,
@@ -50,6 +52,13 @@ class Recording:
                 earlier = [other for other in earlier if other is not same]
         recording._prompts += earlier
         return recording
+
+    def as_logged(self, model: str, request: Request) -> Request:
+        """A judge's request in the older words in which this model answered it, if it did."""
+        for prompt in self._prompts:
+            if prompt.call.model == model and is_earlier_wording(prompt.messages, request.messages):
+                return replace(request, messages=prompt.messages)
+        return request
 
     def take(self, model: str, purpose: Purpose, request: Request, step: int) -> ModelCall | None:
         messages, tools = list(request.messages), list(request.tools)

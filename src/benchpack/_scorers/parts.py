@@ -41,6 +41,12 @@ class Composite(Scorer):
     def needs_judge(self) -> bool:
         return all(part.scorer.needs_judge() for part in self.members())
 
+    def judged_parts(self) -> Sequence[Scorer]:
+        return [judged for part in self.members() for judged in part.scorer.judged_parts()]
+
+    def judge_models(self) -> Sequence[str]:
+        return [model for part in self.members() for model in part.scorer.judge_models()]
+
     def reads(self) -> Sequence[str]:
         return [path for part in self.members() for path in part.scorer.reads()]
 

@@ -16,7 +16,7 @@ from benchpack._scorers.parts import Composite, Part
 from benchpack._spec.base import Flaw, Strict, Text
 from benchpack._spec.case import ScorerEntry, Step
 from benchpack._spec.document import read_document
-from benchpack._spec.results import Score, Verdict
+from benchpack._spec.results import DetailedScore, Score, Verdict
 from benchpack._spec.scope import Scope
 from benchpack._spec.trial import Trial
 
@@ -91,12 +91,13 @@ class Combined(Composite):
             return Score(value=None, verdict=verdict, evidence=evidence)
         counted = [(part.weight, score.value) for part, score in scored if score.value is not None]
         value = sum(weight * each for weight, each in counted) / sum(w for w, _ in counted)
-        return Score(
+        return DetailedScore(
             value=min(value, 1),
             verdict=verdict,
             evidence=evidence,
             fields=[field for _, score in scored for field in score.fields],
             pitfalls=sorted({name for _, score in scored for name in score.pitfalls}),
+            unchecked=[part.name for part, score in scored if score.verdict == "skipped"],
         )
 
 

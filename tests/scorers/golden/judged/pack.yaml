@@ -1,0 +1,14 @@
+# Model-written inputs for levels, criteria and quotations. The judge is scripted.
+name: judged
+version: 1.0.0
+description: Inputs for the golden verdicts.
+cases:
+  - {"id": "graded-001", "task": "Go on.", "scorers": [{"use": "judge", "rubric": "Rubric graded-001: it is polite.", "levels": ["poor", "fair", "good"]}], "solution": [{"say": "Thank you."}], "metadata": {"judge_reply": "{\"quote\": \"\", \"evidence\": \"Seen.\", \"verdict\": \"good\"}"}}
+  - {"id": "graded-002", "task": "Go on.", "scorers": [{"use": "judge", "rubric": "Rubric graded-002: it is polite.", "levels": ["poor", "fair", "good"]}], "solution": [{"say": "Thank you."}], "metadata": {"judge_reply": "{\"quote\": \"\", \"evidence\": \"Seen.\", \"verdict\": \"fair\"}"}}
+  - {"id": "graded-003", "task": "Go on.", "scorers": [{"use": "judge", "rubric": "Rubric graded-003: it is polite.", "levels": ["poor", "fair", "good"], "pass_at": "fair"}], "solution": [{"say": "Thank you."}], "metadata": {"judge_reply": "{\"quote\": \"\", \"evidence\": \"Seen.\", \"verdict\": \"fair\"}"}}
+  - {"id": "graded-004", "task": "Go on.", "scorers": [{"use": "judge", "rubric": "Rubric graded-004: it is polite.", "levels": ["poor", "fair", "good"]}], "solution": [{"say": "Thank you."}], "metadata": {"judge_reply": "{\"quote\": \"\", \"evidence\": \"Seen.\", \"verdict\": \"superb\"}"}}
+  - {"id": "graded-005", "task": "Go on.", "scorers": [{"use": "judge", "rubric": "Rubric graded-005: it is polite.", "criteria": ["It is kind.", "It is brief."]}], "solution": [{"say": "Thank you."}], "metadata": {"judge_reply": "{\"criterion_1\": {\"quote\": \"Thank you\", \"evidence\": \"Seen.\", \"verdict\": \"pass\"}, \"criterion_2\": {\"quote\": \"\", \"evidence\": \"Seen.\", \"verdict\": \"fail\"}}"}}
+  - {"id": "graded-006", "task": "Go on.", "scorers": [{"use": "judge", "rubric": "Rubric graded-006: it is polite.", "criteria": ["It is kind.", "It is brief."]}], "solution": [{"say": "Thank you."}], "metadata": {"judge_reply": "{\"criterion_1\": {\"quote\": \"\", \"evidence\": \"Seen.\", \"verdict\": \"pass\"}}"}}
+  - {"id": "graded-007", "task": "Go on.", "scorers": [{"use": "judge", "rubric": "Rubric graded-007: it is polite.", "criteria": ["It is kind.", "It is brief."]}], "solution": [{"say": "Thank you."}], "metadata": {"judge_reply": "{\"reasoning\": \"Fine.\", \"verdict\": \"pass\"}"}}
+  - {"id": "graded-008", "task": "Go on.", "scorers": [{"use": "judge", "rubric": "Rubric graded-008: it is polite."}], "solution": [{"say": "Thank you."}], "metadata": {"judge_reply": "{\"quote\": \"Much obliged\", \"evidence\": \"Seen.\", \"verdict\": \"pass\"}"}}
+  - {"id": "graded-009", "task": "Go on.", "scorers": [{"use": "judge", "rubric": "Rubric graded-009: it is polite."}], "solution": [{"say": "Thank you."}], "metadata": {"judge_reply": "{\"quote\": \"Much obliged\", \"evidence\": \"Seen.\", \"verdict\": \"fail\"}"}}
