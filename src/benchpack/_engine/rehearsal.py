@@ -69,7 +69,8 @@ async def prepare(run: Run, progress: Progress) -> None:
     confined = not any(tool.code() for tool in pack.tools.values())
     for done, case in enumerate(cases):
         progress("expected values", done, len(cases))
-        if not (case.scorers or case.must_not_do or case.scoring or pack.spec.scorers):
+        own = case.answer or case.scorers or case.must_not_do or case.scoring
+        if not (own or pack.spec.scorers):
             continue
         scorers = pack.scorers(case)
         await run.expected.prepare(case, scorers, run.data)

@@ -18,7 +18,7 @@ from benchpack._packs import forms, variants
 from benchpack._packs.scoring_plan import plan_scoring, rule_for
 from benchpack._registry import Located
 from benchpack._scorers import Scorer, build_scorer
-from benchpack._spec.answer import SUBMIT
+from benchpack._spec.answer import ANSWER, SUBMIT
 from benchpack._spec.base import Flaw, KeyPath
 from benchpack._spec.case import Case, ScorerEntry, Step
 from benchpack._spec.document import Document, display_path, parse_json, read_document
@@ -265,8 +265,19 @@ def _tools_used(case: Case) -> Iterator[tuple[KeyPath, str]]:
         yield from (((*path, i, "call"), step.call) for i, step in enumerate(steps) if step.call)
 
 
+def _check_names(case: Case, names: Mapping[str, int]) -> Iterator[Flaw]:
+    has_own = any(field.scored for field in (case.answer or {}).values())
+    for name, times in names.items():
+        if case.answer and name == ANSWER and times > int(has_own):
+            cause = f'in a case with "answer", no other scorer can be named "{ANSWER}"'
+            yield Flaw(("scorers",), cause, 'Give it another "name".')
+        elif times > 1:
+            yield Flaw(("scorers",), f'two scorers are named "{name}"', "Give each its own name.")
+
+
 def _check_scoring(case: Case, pack: PackFile, scope: Scope, broken: set[str]) -> Iterator[Flaw]:
-    if not (case.scorers or case.scoring or case.deliverables or case.must_not_do or pack.scorers):
+    own = case.answer or case.scorers or case.scoring or case.deliverables or case.must_not_do
+    if not (own or pack.scorers):
         return
     flaws: list[Flaw] = []
     unbuilt: list[ScorerEntry] = []
@@ -283,11 +294,12 @@ def _check_scoring(case: Case, pack: PackFile, scope: Scope, broken: set[str]) -
     planned = plan_scoring(pack, case, build)
     yield from flaws
     names = Counter(each.name for each in planned)
-    for name, times in names.items():
-        if times > 1:
-            yield Flaw(("scorers",), f'two scorers are named "{name}"', "Give each its own name.")
+    yield from _check_names(case, names)
     if unbuilt or broken & _SCORING_KEYS:
         return
+    if case.answer and not planned:
+        cause = "no field has an expectation, and nothing else scores this case"
+        yield Flaw(("answer",), cause, 'Give a field "expect", "expect_sql" or "expect_state".')
     for name in case.scoring or ():
         if name not in names:
             known = {**names, **pack.criteria}

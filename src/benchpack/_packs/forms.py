@@ -2,17 +2,15 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from benchpack._base.errors import did_you_mean
 from benchpack._base.json_schema import misfit
-from benchpack._base.strict_json import read_json
 from benchpack._base.text import one_line
-from benchpack._base.values import is_number, show_json
-from benchpack._spec.answer import EXPECTATIONS, SUBMIT, AnswerField, types_of
+from benchpack._base.values import show_json
+from benchpack._spec.answer import EXPECTATIONS, SUBMIT, AnswerField, as_typed
 from benchpack._spec.base import Flaw, KeyPath
 from benchpack._spec.case import Case
 from benchpack._spec.scope import Scope
@@ -49,29 +47,10 @@ def _merged(shared: AnswerField | None, own: AnswerField | None) -> AnswerField:
         keys = {key: value for key, value in keys.items() if key not in EXPECTATIONS}
     keys |= own.written() if own else {}
     if "expect" in keys:
-        keys["expect"] = _typed(keys["expect"], keys)
+        keys["expect"] = as_typed(keys["expect"], keys)
     if "accept" in keys:
-        keys["accept"] = [_typed(each, keys) for each in keys["accept"]]
+        keys["accept"] = [as_typed(each, keys) for each in keys["accept"]]
     return AnswerField.model_validate(keys)
-
-
-def _typed(value: Any, schema: Any) -> Any:
-    """A var is always text, and YAML reads 007 as a number: the field's type says what is meant."""
-    schema = schema if isinstance(schema, dict) else {}
-    if isinstance(value, list):
-        return [_typed(item, schema.get("items")) for item in value]
-    if isinstance(value, dict):
-        known = schema.get("properties")
-        known = known if isinstance(known, dict) else {}
-        return {key: _typed(item, known.get(key)) for key, item in value.items()}
-    types = [each for each in _TYPES[:-1] if each in types_of(schema)]
-    if is_number(value) and types == ["string"]:
-        return str(value)
-    if isinstance(value, str) and types and "string" not in types:
-        with suppress(ValueError):
-            if isinstance(read := read_json(value), int | float):
-                return read
-    return json.loads(json.dumps(value))  # a plain number, without its spelling
 
 
 def check_keys(form: Mapping[str, AnswerField] | None) -> Iterator[Flaw]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from benchpack._base.text import fold
 from benchpack._scorers.base import CaseScorer, Scorer
+from benchpack._spec.answer import ANSWER
 from benchpack._spec.base import KeyPath
 from benchpack._spec.case import Case, ScorerEntry
 from benchpack._spec.pack import PackFile
@@ -19,7 +20,8 @@ def rule_for(pack: PackFile, phrase: str) -> ScorerEntry | None:
 
 
 def plan_scoring(pack: PackFile, case: Case, build: Build) -> list[CaseScorer]:
-    planned = [
+    planned = [*_typed_answer(case)]
+    planned += [
         CaseScorer(name, entry, scorer)
         for name, entry, path in _weighted(pack, case)
         if (scorer := build(entry, path))
@@ -34,6 +36,16 @@ def plan_scoring(pack: PackFile, case: Case, build: Build) -> list[CaseScorer]:
             planned.append(CaseScorer(name, rule, scorer, weight=0, required=True, rule=True))
     weights = case.scoring or {}
     return [replace(s, weight=weights[s.name]) if s.name in weights else s for s in planned]
+
+
+def _typed_answer(case: Case) -> Iterator[CaseScorer]:
+    """Not found by its kind, whose name a plug-in may hold."""
+    if case.answer and any(field.scored for field in case.answer.values()):
+        from benchpack._scorers.answer.scorer import Answer
+
+        form = {name: field.written() for name, field in case.answer.items()}
+        entry = ScorerEntry.model_validate({"use": ANSWER, "form": form})
+        yield CaseScorer(ANSWER, entry, Answer.model_construct(form=case.answer))
 
 
 def _weighted(pack: PackFile, case: Case) -> Iterator[tuple[str, ScorerEntry, KeyPath | None]]:

@@ -33,7 +33,9 @@ _BUILT_IN = {
     "judge": "judge:Judge",
     "python": "python:Python",
 }
-_ADDED: dict[str, str] = {}  # after 1.0.0
+_ADDED: dict[str, str] = {  # after 1.0.0
+    "answer": "answer.scorer:Answer",
+}
 SCORERS = Plugins(
     "benchpack.scorers",
     Scorer,  # type: ignore[type-abstract]

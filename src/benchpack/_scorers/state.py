@@ -53,8 +53,7 @@ class State(Scorer):
             result = await session.run(self.sql, max_rows=len(written) + 1000)
         except SqlError as error:
             cause = one_line(str(error).partition("\n")[0], 200)
-            to_blame = scoring.prepared or _was_to_create(scoring.case, cause)
-            if to_blame and _ABOUT_THE_DATA.match(cause):
+            if agent_broke_query(scoring.case, cause, bool(scoring.prepared)):
                 return graded(0, f"the end state lacks what the query reads: {cause}")
             return errored(f"the scorer's query is broken: {cause}")
         finally:
@@ -102,6 +101,15 @@ def _without(rows: list[Row], others: list[Row]) -> list[Row]:
         if left[key] < 0:
             kept.append(row)
     return kept
+
+
+def misses_data(error: str) -> bool:
+    """Whether a query failed for what the database holds, and not for how it is written."""
+    return bool(_ABOUT_THE_DATA.match(error))
+
+
+def agent_broke_query(case: Case, error: str, worked_at_start: bool) -> bool:
+    return misses_data(error) and (worked_at_start or _was_to_create(case, error))
 
 
 def _was_to_create(case: Case, error: str) -> bool:

@@ -1,10 +1,21 @@
 """Typed answers: a field of a case's form, and the `submit` tool that a form becomes."""
 
+import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_serializer, model_validator
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    model_serializer,
+    model_validator,
+)
 
+from benchpack._base.strict_json import read_json
+from benchpack._base.values import is_number
 from benchpack._spec.base import Strict, Text, Texts, as_list
 from benchpack._spec.messages import ToolInfo
 
@@ -85,6 +96,26 @@ def types_of(schema: Any) -> list[str]:
     """The types that a schema names; none if it leaves that open."""
     types = as_list(schema.get("type")) if isinstance(schema, dict) else None
     return types if isinstance(types, list) else []
+
+
+def as_typed(value: Any, schema: Any) -> JsonValue:
+    """A var is always text, and YAML reads 007 as a number: the field's type says what is meant."""
+    schema = schema if isinstance(schema, dict) else {}
+    if isinstance(value, list):
+        return [as_typed(item, schema.get("items")) for item in value]
+    if isinstance(value, dict):
+        known = schema.get("properties")
+        known = known if isinstance(known, dict) else {}
+        return {key: as_typed(item, known.get(key)) for key, item in value.items()}
+    types = [each for each in types_of(schema) if each != "null"]
+    if is_number(value) and types == ["string"]:
+        return str(value)
+    if isinstance(value, str) and types and "string" not in types:
+        with suppress(ValueError):
+            if isinstance(read := read_json(value), int | float):
+                return read
+    plain: JsonValue = json.loads(json.dumps(value))  # a number, without its spelling
+    return plain
 
 
 def submit_tool(fields: Mapping[str, AnswerField]) -> ToolInfo:

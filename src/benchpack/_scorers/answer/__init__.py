@@ -1,0 +1,1 @@
+"""The `answer` scorer: the typed fields of a case, compared exactly."""
