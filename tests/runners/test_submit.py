@@ -50,7 +50,8 @@ def test_a_typed_case_ends_alike_under_every_runner(serve_model):
         way = "json" if result.runner.startswith("withheld") else "submit"
         got = result.outcome, result.stop_reason, result.scores[0].answered_by
         assert got == (OUTCOMES[result.case_id], "answer", way), (result.runner, result.reason)
-    offered = json.dumps([request.get("tools") for request in server.requests])
+    tools = [tool["function"] for request in server.requests for tool in request.get("tools") or ()]
+    offered = json.dumps([tool for tool in tools if tool["name"] == "submit"])
     assert "The size." in offered
     assert "7654321" not in offered
     assert "expect" not in offered

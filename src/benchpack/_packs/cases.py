@@ -62,6 +62,7 @@ class CaseReader:
         self.variables = variables
         self.cases_file = Document("", None)  # only collects that file's problems
         self.groups = {fold_name(name): name for name in _USUAL_GROUPS}
+        self.forms = forms.FormChecker(scope)
         if flaws := list(forms.check_keys(spec.answer)):  # reported once, not for each case
             document.report(flaws)
             self.broken = broken | {"answer"}
@@ -110,10 +111,7 @@ class CaseReader:
         group = self.groups.setdefault(fold_name(case.group), case.group.strip())
         if group != case.group:
             case = case.model_copy(update={"group": group})
-        if flaws := list(forms.check_keys(case.answer)):
-            source.report(flaws, path, label)
-            broken.add("answer")
-        case = forms.with_form(case, self.spec.answer)
+        case = self._with_form(case, source, path, label, broken)
         source.report(_check_case(case, self.spec, self.scope, broken | self.broken), path, label)
         if case.answer and case.tools:  # the form brings `submit`, whether it is listed or not
             case = case.model_copy(update={"tools": tuple(t for t in case.tools if t != SUBMIT)})
@@ -121,6 +119,22 @@ class CaseReader:
         if "id" not in broken and cases.setdefault(case.id.casefold(), case) is not case:
             flaw = Flaw(("id",), "an earlier case has this id", "Give each case its own id.")
             source.report([flaw], path, label)
+
+    def _with_form(
+        self, case: Case, source: Document, path: KeyPath, label: str, broken: set[str]
+    ) -> Case:
+        own = case.answer or {}
+        if flaws := list(forms.check_keys(own)):
+            source.report(flaws, path, label)
+            broken.add("answer")
+        case = forms.with_form(case, self.spec.answer)
+        if case.answer and "answer" not in broken | self.broken:
+            for flaw in self.forms.check(case):
+                if len(flaw.path) > 1 and flaw.path[1] not in own:  # a field of the pack's alone
+                    self.document.report([flaw])
+                else:
+                    source.report([flaw], path, label)
+        return case
 
 
 def read_cases(path: Path, problems: list[Problem]) -> Iterator[RawCase]:
@@ -221,8 +235,6 @@ def _cell(key: str, cell: str, name: str, line: int) -> Any:
 def _check_case(case: Case, pack: PackFile, scope: Scope, broken: set[str]) -> Iterator[Flaw]:
     """`broken` are keys of the case or pack that did not load: what rests on them is skipped."""
     yield from _check_tools(case, scope, has_form=bool(case.answer) or "answer" in broken)
-    if case.answer and "answer" not in broken:
-        yield from forms.check_form(case, scope)
     for index, phrase in enumerate(case.must_not_do):
         if "rules" not in broken and rule_for(pack, phrase) is None:
             fix = did_you_mean(phrase, pack.rules, "This pack's rules")

@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
-from pathlib import Path, PurePosixPath
+from functools import cached_property, lru_cache
 from typing import Any
 
 from benchpack._base.errors import did_you_mean
@@ -103,45 +102,48 @@ def _unknown_keys(schema: Any, path: KeyPath) -> Iterator[Flaw]:
             yield Flaw(here, f'unknown key "{key}"', did_you_mean(key, known, "Valid keys"))
 
 
-def check_form(case: Case, scope: Scope) -> Iterator[Flaw]:
-    """What is wrong with a merged form whose keys are sound."""
-    for name, field in (case.answer or {}).items():
-        for flaw in _check_field(field, scope):
-            yield Flaw(("answer", name, *flaw.path), f'field "{name}": {flaw.cause}', flaw.fix)
-    if SUBMIT in (scope.tools or ()) and (case.tools is None or SUBMIT in case.tools):
-        cause = f'a case with "answer" gets the tool "{SUBMIT}", and the pack has its own'
-        yield Flaw(("answer",), cause, 'Rename that tool, or leave it out of this case\'s "tools".')
+class FormChecker:
+    """Checks the merged forms of one pack's cases, once their keys are known to be sound."""
 
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
 
-def _check_field(field: AnswerField, scope: Scope) -> Iterator[Flaw]:
-    values: dict[KeyPath, Any] = {("accept", i): each for i, each in enumerate(field.accept)}
-    for path, value in {("expect",): field.expect, **values}.items():
-        if value is not None and (why := misfit(field.json_schema, value)):
-            cause = f"{show_json(value)} does not fit the field's own schema: {why}"
-            yield Flaw(path, cause, "Change the value or the schema: no agent could submit it.")
-    if field.accept and not field.scored:
-        yield Flaw(("accept",), '"accept" has no expectation beside it', 'Add "expect".')
-    if field.expect_state and not scope.has_state:
-        yield Flaw(("expect_state",), "this pack has no state", 'Add "state: SQL" to the pack.')
-    if field.cite is not None and scope.data is not None:
-        yield from _check_pages(field, scope)
+    def check(self, case: Case) -> Iterator[Flaw]:
+        for name, field in (case.answer or {}).items():
+            for flaw in self._check_field(field):
+                yield Flaw(("answer", name, *flaw.path), f'field "{name}": {flaw.cause}', flaw.fix)
+        if SUBMIT in (self._scope.tools or ()) and (case.tools is None or SUBMIT in case.tools):
+            cause = f'a case with "answer" gets the tool "{SUBMIT}", and the pack has its own'
+            fix = 'Rename that tool, or leave it out of this case\'s "tools".'
+            yield Flaw(("answer",), cause, fix)
 
+    def _check_field(self, field: AnswerField) -> Iterator[Flaw]:
+        values: dict[KeyPath, Any] = {("accept", i): each for i, each in enumerate(field.accept)}
+        for path, value in {("expect",): field.expect, **values}.items():
+            if value is not None and (why := misfit(field.json_schema, value)):
+                cause = f"{show_json(value)} does not fit the field's own schema: {why}"
+                yield Flaw(path, cause, "Change the value or the schema: no agent could submit it.")
+        if field.accept and not field.scored:
+            yield Flaw(("accept",), '"accept" has no expectation beside it', 'Add "expect".')
+        if field.expect_state and not self._scope.has_state:
+            yield Flaw(("expect_state",), "this pack has no state", 'Add "state: SQL" to the pack.')
+        if field.cite is not None and self._scope.data is not None:
+            yield from self._check_pages(field)
 
-def _check_pages(field: AnswerField, scope: Scope) -> Iterator[Flaw]:
-    from benchpack._scorers.prose.cited import Pages
+    def _check_pages(self, field: AnswerField) -> Iterator[Flaw]:
+        from benchpack._scorers.prose.cited import Pages
 
-    if not scope.data and field.scored:
-        yield Flaw(("cite",), "there is no page to cite", 'List a folder of text under "data".')
-    elif field.cite:
-        ids = _page_ids(scope.folder, tuple(scope.data or ()))
-        for index, name in enumerate(field.cite):
-            if name not in ids and not Pages(ids).find(name):
-                fix = did_you_mean(name, ids, "Its pages")
+        if not self._scope.data and field.scored:
+            yield Flaw(("cite",), "there is no page to cite", 'List a folder of text under "data".')
+            return
+        for index, name in enumerate(field.cite or ()):
+            if name not in self._page_ids and not Pages(self._page_ids).find(name):
+                fix = did_you_mean(name, sorted(self._page_ids), "Its pages")
                 yield Flaw(("cite", index), f'the data has no page "{name}"', fix)
 
-
-def _page_ids(folder: Path, data: tuple[str, ...]) -> list[str]:
-    ids = [PurePosixPath(item).stem for item in data if not (folder / item).is_dir()]
-    return ids + [
-        path.stem for item in data for path in (folder / item).rglob("*") if path.is_file()
-    ]
+    @cached_property
+    def _page_ids(self) -> set[str]:
+        """An item that is not in the pack's folder is one file, downloaded or generated."""
+        items = [self._scope.folder / item for item in self._scope.data or ()]
+        paths = [*items, *(path for item in items for path in item.rglob("*"))]
+        return {path.stem for path in paths if not path.is_dir()}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -17,6 +18,7 @@ from benchpack._spec.trial import Trial
 _MARKS = " \t\n\"'“”„‘’«»「」『』….。"  # around a quotation, they are not part of it
 _LETTER = re.compile(r"[^\W_]")
 _SENTENCE_LETTERS = 20  # a value this long may be its own quotation
+_decoded = lru_cache(maxsize=256)(decode)  # a corpus serves many cases
 
 PageTexts = Mapping[str, Sequence[str]]  # by id, which files in two folders may share
 
@@ -33,7 +35,7 @@ def citable_pages(
         if page in named:
             pages.setdefault(page, []).append(read_text(files[path], limits.TABLE_BYTES))
         elif not named and files[path].stat().st_size <= limits.MB:
-            text = decode(files[path].read_bytes())
+            text = _decoded(files[path].read_bytes())
             if "\0" not in text and (right is None or _holds_any(text, right, field)):
                 pages.setdefault(page, []).append(text)
     return pages
