@@ -4,6 +4,7 @@ pytest loads this wherever benchpack is installed, so it imports the rest only o
 """
 
 import shlex
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from benchpack._spec.results import TrialResult
 
 _BUNDLES = pytest.StashKey[list[str]]()
+_NOT_CHECKED = "bench_not_checked"
+_UNCHECKED_RULE = "bench_unchecked_rule"
 _PACKS = "A pack to run as one test for each case: a name or a folder."
 _OPTIONS = 'Options of `bench run`, as in "--model openai/gpt-5 --repeats 3".'
 
@@ -27,6 +30,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--bench-options", metavar="OPTIONS", help=_OPTIONS)
     parser.addini("bench_packs", f"{_PACKS} One on each line.", type="linelist")
     parser.addini("bench_options", _OPTIONS)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(_NotChecked())
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -57,6 +64,40 @@ def _named_packs(config: pytest.Config) -> dict[str, str]:
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
     for line in config.stash.get(_BUNDLES, []):
         terminalreporter.write_line(line)
+
+
+class _NotChecked:
+    """Reads the tests' properties, which also reach it from xdist's workers."""
+
+    def __init__(self) -> None:
+        self._tests = Counter[str]()  # by what was not checked
+        self._gate_is_open = False
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "setup":
+            for key, value in report.user_properties:
+                if key == _NOT_CHECKED:
+                    self._tests[str(value)] += 1
+                self._gate_is_open |= key == _UNCHECKED_RULE
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        is_worker = hasattr(session.config, "workerinput")
+        if (
+            self._gate_is_open
+            and not is_worker
+            and session.exitstatus == pytest.ExitCode.TESTS_FAILED
+        ):
+            from benchpack._base.errors import ExitCode
+
+            session.exitstatus = int(ExitCode.INCOMPLETE)
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self._tests:
+            from benchpack._analysis.wording import some
+            from benchpack._base.text import count
+
+            names = some(f"{name} ({count(n, 'test')})" for name, n in self._tests.items())
+            terminalreporter.write_line(f"Not checked: {names}", yellow=True)
 
 
 class PackTests(pytest.File):
@@ -136,7 +177,10 @@ class PackTests(pytest.File):
 
 
 class CaseTest(pytest.Item):
-    """One case under every arm. A trial with no verdict fails in `setup`: to pytest, an error."""
+    """One case under every arm.
+
+    A trial with no verdict, or with an unchecked rule, fails in `setup`: to pytest, an error.
+    """
 
     def setup(self) -> None:
         from benchpack._bundle import TrialKey, readable_result
@@ -152,8 +196,25 @@ class CaseTest(pytest.Item):
                     resume = shlex.join(["bench", "resume", str(bundle.path)])
                     _fail([f"{arm.name}: {cause}", f"To finish: {resume}"])
                 self._results.setdefault(arm.name, []).append(result)
+        self._note_unchecked()
+
+    def _note_unchecked(self) -> None:
+        from benchpack._analysis.unchecked import unchecked_in, why_no_gate_passes
+        from benchpack._analysis.wording import check_name
+        from benchpack._base.text import printable
+
+        results = (result for each in self._results.values() for result in each)
+        unchecked = unchecked_in(score for result in results for score in result.scores)
+        self.user_properties += [(_NOT_CHECKED, printable(check_name(each))) for each in unchecked]
+        if why := why_no_gate_passes(self._bundle, unchecked):
+            self.user_properties.append((_UNCHECKED_RULE, True))
+            _fail([why, *self._failures()])
 
     def runtest(self) -> None:
+        if lines := self._failures():
+            _fail(lines)
+
+    def _failures(self) -> list[str]:
         from benchpack._analysis.wording import arm_label, how_to_see_why
 
         lines, needed = [], self._bundle.manifest.settings.fail_under
@@ -164,8 +225,7 @@ class CaseTest(pytest.Item):
                 first, label = failed[0], arm_label(arm, failed[0].simulated)
                 lines.append(f"{label} passed {passed} of {len(results)}: {first.reason}")
                 lines.append(how_to_see_why(self._bundle.path, arm, self.name, first.repeat))
-        if lines:
-            _fail(lines)
+        return lines
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"case {self.name}"

@@ -108,7 +108,7 @@ def test_labels_skipped_scorers_and_unfired_faults():
     pack = write_pack(cases=[case], tools=[{"use": "read_file"}], synthetic=True)
     shown = bench("run", pack).out
     assert "(synthetic data)" in shown and "measure no model" in shown and "Spent" not in shown
-    assert "scorers skipped: tone (1 trial)" in shown
+    assert "not checked: tone (1 trial)" in shown
     assert "faults that never fired: timeout on read_file (1 trial)" in shown
 
 

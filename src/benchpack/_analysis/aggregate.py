@@ -11,17 +11,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import fsum, isnan
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from benchpack._analysis.reading import rows
 from benchpack._analysis.statistics import CaseCount, PassK, pass_interval, pass_k, quantile
 from benchpack._bundle import Bundle
+from benchpack._spec.messages import AGENT_PURPOSES, Purpose
 from benchpack._spec.results import Arm, PlannedCase
 
+# The purposes of the calls whose cost is not the agent's, and the figure and column of each.
+COSTS_APART = {each: f"{each}_cost_usd" for each in get_args(Purpose) if each not in AGENT_PURPOSES}
 # The numeric columns of `trials`: those that a comparison needs, and all.
 SCORE_AND_COST = ("score", "cost_usd")
 _TOKENS = ("input_tokens", "cached_tokens", "output_tokens")
-_MEASURES = (*SCORE_AND_COST, *_TOKENS, "judge_cost_usd", "delivered", "steps", "seconds")
+_MEASURES = (*SCORE_AND_COST, *_TOKENS, *COSTS_APART.values(), "delivered", "steps", "seconds")
 _DIGITS = 12  # of a total in dollars; those beyond are rounding noise
 
 CaseRepeat = tuple[str, int]  # one trial of an arm
@@ -59,11 +62,18 @@ class Figures:
     cost_per_trial: float | None
     cost_per_pass: float | None
     judge_cost_usd: float | None
+    reader_cost_usd: float | None = field(default=0.0, kw_only=True)
+
+
+def costs_apart(figures: Figures) -> dict[str, float | None]:
+    """By purpose, those that are not nothing."""
+    costs = {purpose: getattr(figures, name) for purpose, name in COSTS_APART.items()}
+    return {purpose: cost for purpose, cost in costs.items() if cost != 0}
 
 
 @dataclass(frozen=True)
 class Spend:
-    """Answered model calls, the judge's included. None is unknown."""
+    """Answered model calls, the judge's and the reader's included. None is unknown."""
 
     calls: int
     tokens: int | None
@@ -179,7 +189,7 @@ class Tally:
             cost_usd=cost,
             cost_per_trial=self.cost_per_trial,
             cost_per_pass=_ratio(cost, self.passed),
-            judge_cost_usd=self._total("judge_cost_usd"),
+            **{name: self._total(name) for name in COSTS_APART.values()},
         )
 
     def include(self, other: "Tally") -> None:
@@ -320,12 +330,12 @@ def pitfalls_hit(bundle: Bundle) -> dict[str, dict[str, set[CaseRepeat]]]:
     return found
 
 
-def skipped_scorers(bundle: Bundle) -> dict[str, Counter[str]]:
-    """By arm, the number of trials in which each scorer was skipped."""
+def ways_of_answering(bundle: Bundle) -> dict[str, Counter[str]]:
+    """By arm, the number of trials whose typed answer came in each way."""
     found: dict[str, Counter[str]] = defaultdict(Counter)
-    for arm, scorer, verdict in rows(bundle, "scores", "arm scorer verdict"):
-        if verdict == "skipped":
-            found[arm][scorer] += 1
+    for arm, way in rows(bundle, "scores", "arm answered_by"):
+        if way:
+            found[arm][way] += 1
     return found
 
 
@@ -399,21 +409,23 @@ def _retried_trials(bundle: Bundle) -> dict[tuple[str, str, int], tuple[int, _Ca
     That cost comes from `trials`, because a reused call costs nothing in `model_calls`.
     """
     retried = {}
-    trials = rows(bundle, "trials", "arm case_id repeat attempt", ("cost_usd", "judge_cost_usd"))
-    for arm, case, repeat, attempt, agent, judge in trials:
+    costs = ("cost_usd", *COSTS_APART.values())
+    for arm, case, repeat, attempt, *paid in rows(
+        bundle, "trials", "arm case_id repeat attempt", costs
+    ):
         if attempt > 1:
-            retried[arm, case, repeat] = attempt, _Calls(cost_usd=-(agent + judge))
+            retried[arm, case, repeat] = attempt, _Calls(cost_usd=-sum(paid))
     return retried
 
 
 def _real_calls(bundle: Bundle, arms: Sequence[Arm]) -> Iterator[tuple[Any, ...]]:
-    """A simulated arm's steps are logged as calls too, but only its judge is real."""
+    """A simulated arm's steps are logged as calls too, but only those kept apart are real."""
     simulated = {arm.name: arm.simulated for arm in arms}
-    if all(simulated.values()) and not bundle.manifest.settings.judge_model:
+    if all(simulated.values()) and not bundle.manifest.prices:  # each model in use has an entry
         return
     columns = "arm purpose case_id repeat attempt reused error retries"
     for row in rows(bundle, "model_calls", columns, ("input_tokens", "output_tokens", "cost_usd")):
-        if row[0] in simulated and (row[1] == "judge" or not simulated[row[0]]):
+        if row[0] in simulated and (row[1] in COSTS_APART or not simulated[row[0]]):
             yield row
 
 

@@ -1,4 +1,4 @@
-"""Whether two bundles took the same test, and on which cases they did."""
+"""Whether two arms took the same test, and on which cases they did."""
 
 import shlex
 from collections.abc import Iterator, Mapping
@@ -9,12 +9,14 @@ from benchpack._analysis.wording import pack_name, some
 from benchpack._base.errors import BenchError, Problem
 from benchpack._base.text import count
 from benchpack._bundle import Bundle
-from benchpack._spec.results import PlannedCase
+from benchpack._spec.results import Arm, PlannedCase
+
+RunArm = tuple[Bundle, Arm]
 
 
 @dataclass(frozen=True)
 class SharedCases:
-    """The cases on which two bundles can be compared."""
+    """The cases on which two arms can be compared."""
 
     cases: list[PlannedCase]
     differences: list[str] = field(default_factory=list)  # for which other cases are left out
@@ -22,18 +24,20 @@ class SharedCases:
     notes: list[str] = field(default_factory=list)
 
 
-def shared_cases(base: Bundle, new: Bundle, unchanged_only: bool) -> SharedCases:
+def shared_cases(before: RunArm, after: RunArm, unchanged_only: bool) -> SharedCases:
     """Raises BenchError if the tests differ, unless the unchanged cases are asked for.
 
     Other scorer versions alone are only noted, so that an upgrade strands no baseline.
     """
-    differences = list(differences_between(base, new))
+    base, new = before[0], after[0]
+    differences = list(differences_between(before, after))
     versions = _scorer_versions_that_differ(base, new)
-    unchanged = _unchanged_cases(base, new) if differences or (versions and unchanged_only) else []
+    differ = differences or (versions and unchanged_only)
+    unchanged = _unchanged_cases(before, after) if differ else []
     if not differences and not unchanged:
         return SharedCases(new.manifest.cases, notes=scorer_version_notes(base, new))
-    for kind, (before, after) in versions.items():
-        differences.append(f'the version of the scorer "{kind}" differs: {before} against {after}')
+    for kind, (old, now) in versions.items():
+        differences.append(f'the version of the scorer "{kind}" differs: {old} against {now}')
     if unchanged and unchanged_only:
         every = dict.fromkeys(case.id for case in (*base.manifest.cases, *new.manifest.cases))
         kept = {case.id for case in unchanged}
@@ -43,13 +47,21 @@ def shared_cases(base: Bundle, new: Bundle, unchanged_only: bool) -> SharedCases
         fix += f" To compare the {count(len(unchanged), 'unchanged case')}, add --unchanged-only."
     else:
         fix = f"No case is unchanged. {fix}"
-    cause = f"{base.path} and {new.path} did not take the same test:"
+    cause = f"{' and '.join(names_of(before, after))} did not take the same test:"
     raise BenchError(Problem("", cause, "\n".join([*(f"- {d}" for d in differences), fix])))
 
 
-def differences_between(base: Bundle, new: Bundle) -> Iterator[str]:
+def names_of(base: RunArm, new: RunArm) -> list[str]:
+    """Their bundles, and their arms too if the bundle is the same."""
+    same = base[0].path == new[0].path
+    return [
+        f"{bundle.path}:{arm.name}" if same else str(bundle.path) for bundle, arm in (base, new)
+    ]
+
+
+def differences_between(base: RunArm, new: RunArm) -> Iterator[str]:
     """What makes the two different tests. For scorer versions, see `scorer_version_notes`."""
-    old, now = base.manifest, new.manifest
+    old, now = base[0].manifest, new[0].manifest
     if old.pack.digest != now.pack.digest:
         packs = (f"{pack_name(each)} (digest {each.pack.digest[:19]})" for each in (old, now))
         difference = "the pack differs: " + " against ".join(packs)
@@ -61,9 +73,7 @@ def differences_between(base: Bundle, new: Bundle) -> Iterator[str]:
         yield f"the vars differ: {some(names)}"
     if names := _differing(old.data, now.data):
         yield f"the data differs: {some(names)}"
-    if _judges_differ(base, new):
-        judges = (each.settings.judge_model or "none" for each in (old, now))
-        yield "the judge differs: " + " against ".join(judges)
+    yield from _scoring_differences(base, new)
     before, after = ({case.id: case.digest for case in each.cases} for each in (old, now))
     if before == after:
         return
@@ -98,44 +108,85 @@ def _scorer_versions_that_differ(base: Bundle, new: Bundle) -> dict[str, tuple[i
     }
 
 
-def _judges_differ(base: Bundle, new: Bundle) -> bool:
+def offers_submit(arm: Arm) -> bool:
+    return arm.preset.get("submit") is not False
+
+
+def _scoring_differences(before: RunArm, after: RunArm) -> dict[str, set[str]]:
+    """Each difference in who judged or how answers were taken, with the cases that it touched."""
+    bundles = base, new = before[0], after[0]
+    old, now = base.manifest.settings, new.manifest.settings
+    found: dict[str, set[str]] = {}
+
+    def asking(purpose: str) -> set[str]:
+        return {case for bundle in bundles for case, _ in _calls(bundle, purpose)}
+
+    if old.judge_model != now.judge_model and any(map(_depends_on_judge, bundles)):
+        judges = f"{old.judge_model or 'none'} against {now.judge_model or 'none'}"
+        scored = _cases_scored_by(base, {"judge"}) | _cases_scored_by(new, {"judge"})
+        found[f"the judge differs: {judges}"] = asking("judge") | scored
+    if old.judge_models != now.judge_models:
+        judges = " against ".join(some(each.judge_models) or "none" for each in (old, now))
+        found[f"the scorers' own judges differ: {judges}"] = asking("judge")
+    if old.reader_model != now.reader_model and (cases := asking("reader")):
+        readers = f"{old.reader_model or 'none'} against {now.reader_model or 'none'}"
+        found[f"the reader differs: {readers}"] = cases
+    offered = offers_submit(before[1]), offers_submit(after[1])
+    if offered[0] != offered[1] and (cases := _typed_cases(base) | _typed_cases(new)):
+        ways = " against ".join("offered" if each else "withheld" for each in offered)
+        found[f"the tool submit differs: {ways}"] = cases
+    return found
+
+
+def _depends_on_judge(bundle: Bundle) -> bool:
     """Any scorer may ask the judge, a plug-in too, and only the model calls show that one did."""
-    if base.manifest.settings.judge_model == new.manifest.settings.judge_model:
-        return False
-    return any(
-        "judge" in bundle.manifest.scorer_versions or _judged_cases(bundle)
-        for bundle in (base, new)
+    settings = bundle.manifest.settings
+    if "judge" in bundle.manifest.scorer_versions and not settings.judge_models:
+        return True
+    others = set(settings.judge_models) - {settings.judge_model}
+    return any(model not in others for _, model in _calls(bundle, "judge"))
+
+
+def _calls(bundle: Bundle, purpose: str) -> set[tuple[str, str]]:
+    """The cases in which a model was asked for this purpose, each with that model."""
+
+    def read() -> set[tuple[str, str]]:
+        calls = rows(bundle, "model_calls", "case_id model purpose")
+        return {(case, model) for case, model, each in calls if each == purpose}
+
+    return despite_damage(read)
+
+
+def _typed_cases(bundle: Bundle) -> set[str]:
+    return despite_damage(
+        lambda: {case for case, way in rows(bundle, "scores", "case_id answered_by") if way}
     )
 
 
-def _judged_cases(bundle: Bundle) -> set[str]:
-    def read() -> set[str]:
-        calls = rows(bundle, "model_calls", "case_id purpose")
-        return {case for case, purpose in calls if purpose == "judge"}
-
-    return despite_damage(read) if bundle.manifest.settings.judge_model else set()
-
-
-def _unchanged_cases(base: Bundle, new: Bundle) -> list[PlannedCase]:
-    """Those with the same digest and data, which no other judge or scorer version has touched."""
+def _unchanged_cases(before: RunArm, after: RunArm) -> list[PlannedCase]:
+    """Those with the same digest and data, which no difference in the scoring has touched."""
+    base, new = before[0], after[0]
     if base.manifest.data != new.manifest.data:
         return []
-    kinds = set(_scorer_versions_that_differ(base, new))
-    touched = set()
-    if _judges_differ(base, new):
-        kinds.add("judge")
-        touched |= _judged_cases(base) | _judged_cases(new)
-    if kinds:
+    touched = {case for cases in _scoring_differences(before, after).values() for case in cases}
+    if kinds := set(_scorer_versions_that_differ(base, new)):
         touched |= _cases_scored_by(base, kinds) | _cases_scored_by(new, kinds)
     digests = {case.id: case.digest for case in base.manifest.cases if case.id not in touched}
     return [case for case in new.manifest.cases if digests.get(case.id) == case.digest]
 
 
 def _cases_scored_by(bundle: Bundle, kinds: set[str]) -> set[str]:
-    # The tables do not say which kinds a preset ("name@1") is made of, so any may hold one.
-    in_presets = any("@" not in kind for kind in kinds)
-    scores = rows(bundle, "scores", "case_id kind")
-    return {case for case, kind in scores if kind in kinds or (in_presets and "@" in kind)}
+    # The tables do not say which kinds `any_of` or a preset ("name@1") is made of.
+    in_parts = any("@" not in kind for kind in kinds)
+
+    def read() -> set[str]:
+        return {
+            case
+            for case, kind in rows(bundle, "scores", "case_id kind")
+            if kind in kinds or (in_parts and ("@" in kind or kind == "any_of"))
+        }
+
+    return despite_damage(read)
 
 
 def _differing(before: Mapping[str, object], after: Mapping[str, object]) -> list[str]:

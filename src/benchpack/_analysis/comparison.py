@@ -6,7 +6,7 @@ the best and the worst that such trials could mean for the new arm.
 
 import operator
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import isfinite
 from pathlib import Path
 from typing import Literal
@@ -20,6 +20,7 @@ from benchpack._analysis.aggregate import (
 from benchpack._analysis.comparable import shared_cases
 from benchpack._analysis.reading import despite_damage
 from benchpack._analysis.statistics import ALPHA, FEWEST_CASES, PairedTest, paired_test
+from benchpack._analysis.unchecked import Unchecked, unchecked_by_arm, why_no_gate_passes
 from benchpack._analysis.wording import pack_name, percent, points, significance, some
 from benchpack._base.errors import ExitCode, bad_input, did_you_mean
 from benchpack._base.text import count, dollars
@@ -53,6 +54,7 @@ class Side:
     score: float
     violations: int
     cost_per_trial: float | None  # of the trials that passed or failed
+    unchecked: list[Unchecked] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Comparison:
     explanation: str
     exit_code: ExitCode  # of `bench compare`
     failed_gates: list[str]
-    open_question: str | None  # what trials with no verdict leave undecided
+    open_question: str | None  # what trials with no verdict, or unchecked rules, leave undecided
     base: Side
     new: Side
     cases: int
@@ -154,7 +156,7 @@ def _protected(cases: Sequence[PlannedCase], given: str | Sequence[str] | None) 
 def _compare(
     before: tuple[Bundle, Arm], after: tuple[Bundle, Arm], gates: _Gates, unchanged_only: bool
 ) -> Comparison:
-    shared = shared_cases(before[0], after[0], unchanged_only)
+    shared = shared_cases(before, after, unchanged_only)
     paired = min(bundle.manifest.settings.repeats for bundle, _ in (before, after))
     base, new = (_ArmResults(bundle, arm, shared.cases, paired) for bundle, arm in (before, after))
     incomplete = bool(_unscored(base.side) or _unscored(new.side))
@@ -171,6 +173,9 @@ def _compare(
     failed = [*best.failed_gates(gates), *_violation_gate(regressed)]
     failed += _cost_gate(base.side, new.side, gates)
     question = _open_question(base.side, new.side, best, worst, gates) if incomplete else None
+    # A new violation in any case fails the comparison, so every rule of the new arm is gated.
+    if unchecked_rules := why_no_gate_passes(after[0], new.side.unchecked):
+        question = f"{question}\n{unchecked_rules}" if question else unchecked_rules
     difference = new.side.pass_rate - base.side.pass_rate
     gated = ExitCode.GATE if failed else ExitCode.DONE
     return Comparison(
@@ -224,6 +229,7 @@ class _ArmResults:
             score=overall.score or 0.0,
             violations=overall.violations,
             cost_per_trial=overall.cost_per_trial,
+            unchecked=unchecked_by_arm(bundle, overall.cases)[arm.name],
         )
 
 

@@ -11,16 +11,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 import duckdb
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from benchpack._analysis.reading import despite_damage, rows
 from benchpack._base.errors import bad_input
 from benchpack._base.progress import log
 from benchpack._base.text import count
 from benchpack._bundle import TABLES, Bundle, TableName
+from benchpack._bundle.format_1 import lacking_columns
 from benchpack._bundle.tables import COLUMNS
 from benchpack._workspace.sql import LOCKED_DOWN, literal
 
@@ -45,7 +48,7 @@ def query(sql: str, bundles: Sequence[Bundle], limit: int | None = None) -> Quer
                 raise bad_input("SQL", "does not end with a SELECT", _READS_ONLY)
             for table in TABLES:
                 if re.search(f"{table}|{_REACHES_ANY_TABLE}", sql, re.IGNORECASE):
-                    _add_table(connection, table, bundles)
+                    _add_table(connection, table, bundles, Path(spill))
             _add_runs(connection, bundles)
             connection.execute("SET enable_external_access = false; SET lock_configuration = true")
             return _fetch(connection.sql(sql), limit)
@@ -66,16 +69,29 @@ def _explained() -> Iterator[None]:
 
 
 def _add_table(
-    connection: duckdb.DuckDBPyConnection, table: TableName, bundles: Sequence[Bundle]
+    connection: duckdb.DuckDBPyConnection,
+    table: TableName,
+    bundles: Sequence[Bundle],
+    scratch: Path,
 ) -> None:
+    def with_all_columns(number: int, bundle: Bundle) -> Path:
+        path = bundle.table_path(table)
+        with pq.ParquetFile(path) as file:
+            if not lacking_columns(table, file.schema_arrow.names):
+                return path
+        copy = scratch / f"{table}-{number}.parquet"
+        with copy.open("wb") as out:
+            pq.write_table(bundle.table(table), out)
+        return copy
+
     def copy_in() -> None:
-        # Paths are patterns to DuckDB, and a folder such as "arm=x" would be read as a column.
-        paths = (str(bundle.table_path(table).absolute()) for bundle in bundles)
-        files = ", ".join(literal(re.sub(r"[*?\[]", r"[\g<0>]", path)) for path in paths)
-        source = f"read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
         try:
+            paths = (str(with_all_columns(*each).absolute()) for each in enumerate(bundles))
+            # Paths are patterns to DuckDB, and a folder such as "arm=x" would be read as a column.
+            files = ", ".join(literal(re.sub(r"[*?\[]", r"[\g<0>]", path)) for path in paths)
+            source = f"read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
             connection.execute(f"CREATE TABLE {table} AS FROM {source}")
-        except (duckdb.Error, UnicodeDecodeError):
+        except (duckdb.Error, pa.ArrowException, OSError, KeyError, UnicodeDecodeError):
             for bundle in bundles:  # reading each by itself finds the one that is damaged
                 for _ in rows(bundle, table, " ".join(COLUMNS[table])):
                     pass
@@ -91,6 +107,7 @@ def _add_runs(connection: duckdb.DuckDBPyConnection, bundles: Sequence[Bundle]) 
     types |= {"synthetic": pa.bool_(), "arms": pa.list_(text)}
     types |= dict.fromkeys(("cases", "repeats", "planned", "passed", "errors", "missing"), whole)
     types |= dict.fromkeys(("judge_model", "replay_of", "rescored_from", "stopped"), text)
+    types["reader_model"] = text
     described = despite_damage(lambda: [_run_row(bundle) for bundle in bundles])
     connection.from_arrow(pa.Table.from_pylist(described, pa.schema(types))).create("runs")
     for run in described:
@@ -115,6 +132,7 @@ def _run_row(bundle: Bundle) -> dict[str, Any]:
         "errors": outcomes.count("error"),
         "missing": manifest.planned - len(outcomes),
         "judge_model": manifest.settings.judge_model,
+        "reader_model": manifest.settings.reader_model,
         "replay_of": manifest.settings.replay,
         "rescored_from": manifest.rescored_from,
         "stopped": bundle.stopped,

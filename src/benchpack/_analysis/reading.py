@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 from benchpack._base.errors import BenchError, Problem, bad_input
 from benchpack._base.progress import log
 from benchpack._bundle import Bundle, TableName, bundles_in
+from benchpack._bundle.format_1 import read_batches
 from benchpack._bundle.layout import RUNS
 
 T = TypeVar("T")
-_BATCH_ROWS = 2000
 
 
 class DamagedTable(BenchError):
@@ -41,17 +41,15 @@ def rows(
     In the `summed` columns an unknown value is NaN and not None, so that it makes a sum unknown.
     """
     import pyarrow as pa
-    import pyarrow.parquet as pq
 
     names, path = [*columns.split(), *summed], bundle.table_path(table)
     try:
-        with pq.ParquetFile(path) as file:
-            for batch in file.iter_batches(_BATCH_ROWS, columns=names, use_threads=False):
-                values = {name: batch[name].to_pylist() for name in names}
-                for name in summed:
-                    if batch[name].null_count:
-                        values[name] = [nan if each is None else each for each in values[name]]
-                yield from zip(*values.values(), strict=True)
+        for batch in read_batches(path, table, names):
+            values = {name: batch[name].to_pylist() for name in names}
+            for name in summed:
+                if batch[name].null_count:
+                    values[name] = [nan if each is None else each for each in values[name]]
+            yield from zip(*values.values(), strict=True)
     except (pa.ArrowException, OSError, KeyError, UnicodeDecodeError):
         raise DamagedTable(bundle, path) from None
 

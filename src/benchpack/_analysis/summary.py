@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -10,12 +10,13 @@ from benchpack._analysis.aggregate import (
     ArmTally,
     Figures,
     Spend,
-    skipped_scorers,
     tally_trials,
     total_spend,
     unfired_faults,
+    ways_of_answering,
 )
 from benchpack._analysis.reading import despite_damage
+from benchpack._analysis.unchecked import Unchecked, unchecked_by_arm, why_no_gate_passes
 from benchpack._analysis.wording import pack_name
 from benchpack._base.errors import ExitCode, bad_input
 from benchpack._bundle import Bundle, Reference, select_arms
@@ -48,6 +49,8 @@ class ArmSummary(Figures):
     failures: list[Failure]
     skipped_scorers: dict[str, int]  # trials, by scorer
     unfired_faults: dict[str, int]  # trials, by fault
+    unchecked: list[Unchecked] = field(default_factory=list)
+    answered_by: dict[str, int] = field(default_factory=dict)  # trials, by the typed answer's way
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,7 @@ class Summary:
     exit_code: ExitCode  # of the `bench run` that wrote it
     spend: Spend
     arms: list[ArmSummary]
+    open_question: str | None = None  # the unchecked rules that keep `fail_under` from passing
 
 
 def summarize(bundle: Reference, *, k: int | Sequence[int] | None = None) -> Summary:
@@ -89,14 +93,20 @@ def summarize(bundle: Reference, *, k: int | Sequence[int] | None = None) -> Sum
 def _summarize(bundle: Bundle, chosen: Sequence[Arm], ks: Sequence[int]) -> Summary:
     manifest, settings = bundle.manifest, bundle.manifest.settings
     tallies = tally_trials(bundle, chosen, manifest.cases, settings.repeats)
-    skipped, unfired = skipped_scorers(bundle), unfired_faults(bundle)
+    unchecked, unfired = unchecked_by_arm(bundle), unfired_faults(bundle)
+    ways = ways_of_answering(bundle)
     arms = [
-        _arm_summary(arm, tallies[arm.name], ks, skipped[arm.name], unfired[arm.name])
+        _arm_summary(
+            arm, tallies[arm.name], ks, unchecked[arm.name], unfired[arm.name], ways[arm.name]
+        )
         for arm in chosen
     ]
     complete = not any(arm.errors or arm.missing for arm in arms)
     under = [arm.name for arm in arms if arm.pass_rate < (settings.fail_under or 0) - _ROUNDING]
     code = ExitCode.GATE if under else ExitCode.DONE
+    question = None
+    if settings.fail_under is not None:
+        question = why_no_gate_passes(bundle, (each for arm in arms for each in arm.unchecked))
     return Summary(
         bundle=bundle.path,
         run_id=manifest.run_id,
@@ -116,14 +126,20 @@ def _summarize(bundle: Bundle, chosen: Sequence[Arm], ks: Sequence[int]) -> Summ
         stopped=bundle.stopped,
         fail_under=settings.fail_under,
         arms_under=under,
-        exit_code=code if complete else ExitCode.INCOMPLETE,
+        exit_code=code if complete and not question else ExitCode.INCOMPLETE,
         spend=total_spend(bundle, chosen),
         arms=arms,
+        open_question=question,
     )
 
 
 def _arm_summary(
-    arm: Arm, tally: ArmTally, ks: Sequence[int], skipped: Counter[str], unfired: Counter[str]
+    arm: Arm,
+    tally: ArmTally,
+    ks: Sequence[int],
+    unchecked: list[Unchecked],
+    unfired: Counter[str],
+    ways: Counter[str],
 ) -> ArmSummary:
     cases = tally.overall.cases
     errors = [
@@ -134,6 +150,10 @@ def _arm_summary(
         Failure(case, "fail", repeat, reason, cases[case].failed)
         for case, (repeat, reason) in islice(tally.first_failures.items(), FAILURES_KEPT)
     ]
+    skipped = Counter[str]()
+    for each in unchecked:
+        if each.part is None:
+            skipped[each.scorer] += each.trials
     return ArmSummary(
         **vars(tally.overall.figures(ks)),
         name=arm.name,
@@ -145,4 +165,6 @@ def _arm_summary(
         failures=errors + failures,
         skipped_scorers=dict(skipped),
         unfired_faults=dict(unfired),
+        unchecked=unchecked,
+        answered_by=dict(ways),
     )

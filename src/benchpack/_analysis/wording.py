@@ -1,7 +1,7 @@
 """How figures are put in words, alike in the terminal and in reports."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,10 +10,17 @@ from benchpack._base.text import count, dollars, listed
 if TYPE_CHECKING:
     from benchpack._analysis.aggregate import Figures
     from benchpack._analysis.comparison import Side
+    from benchpack._analysis.unchecked import Check, Unchecked
     from benchpack._spec.events import ModelCall
-    from benchpack._spec.results import RunManifest
+    from benchpack._spec.results import RunManifest, ScoreRecord
 
 SIMULATED_CAVEAT = "A simulated arm plays written steps: its figures measure no model."
+ANSWERED_BY = {
+    "submit": "by submit",
+    "json": "as JSON in the final answer",
+    "reader": "by the reader",
+    "none": "not given",
+}
 
 
 def percent(share: float | None) -> str:
@@ -53,6 +60,21 @@ def passes(figures: "Figures | Side") -> str:
     return ", ".join(parts)
 
 
+def check_name(check: "Check | Unchecked") -> str:
+    name = f'must_not_do "{check.scorer}"' if check.rule else check.scorer
+    return f"{check.part} in {name}" if check.part else name
+
+
+def not_checked(unchecked: Iterable["Unchecked"]) -> str:
+    """Such as "tone (3 trials), substance in plan (1 trial)"; empty if all was checked."""
+    return some(f"{check_name(each)} ({count(each.trials, 'trial')})" for each in unchecked)
+
+
+def typed_answers(answered_by: Mapping[str, int]) -> str:
+    ways = (way for way in ANSWERED_BY if way in answered_by)
+    return ", ".join(f"{answered_by[way]:,} {ANSWERED_BY[way]}" for way in ways)
+
+
 def significance(p_value: float) -> str:
     return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
 
@@ -62,10 +84,26 @@ def call_facts(call: "ModelCall") -> list[str]:
     if call.usage and call.usage.input_tokens:
         tokens = f"{call.usage.input_tokens:,} tokens in, {call.usage.output_tokens:,} out"
         facts = [tokens, f"cost {dollars(call.cost_usd)}", f"{call.seconds:.2f} s"]
+    if call.purpose != "agent":
+        facts.insert(0, call.model)
     if call.reused:
         facts.append("reused")
     if call.retries:
         facts.append(f"tried {call.retries + 1} times")
+    return facts
+
+
+def call_text(call: "ModelCall") -> str:
+    """The reply, or the error."""
+    return call.reply.content if call.reply else call.error or ""
+
+
+def score_facts(score: "ScoreRecord") -> list[str]:
+    facts = ["must_not_do" if score.rule else f"weight {score.weight:g}"]
+    if score.answered_by:
+        facts.append(f"typed answer {ANSWERED_BY[score.answered_by]}")
+    if score.unchecked:
+        facts.append(f"not checked: {some(score.unchecked)}")
     return facts
 
 

@@ -13,6 +13,7 @@ from benchpack._base.errors import BenchError, Problem, bad_input, did_you_mean
 from benchpack._base.files import write_atomic
 from benchpack._base.progress import log
 from benchpack._bundle import layout
+from benchpack._bundle.format_1 import complete_result, read_table
 from benchpack._bundle.layout import TABLES, TableName, TrialKey
 from benchpack._bundle.log import read_attempts
 from benchpack._bundle.tables import Row, rows_of, write_tables
@@ -77,12 +78,9 @@ class Bundle:
 
     def table(self, name: TableName) -> "pyarrow.Table":
         """One of trials, scores, model_calls and tool_calls."""
-        import pyarrow.parquet as pq
-
         if name not in TABLES:
             raise bad_input(self.path, f'has no table "{name}"', did_you_mean(name, TABLES))
-        with pq.ParquetFile(self.table_path(name)) as file:
-            return file.read()
+        return read_table(self.table_path(name), name)
 
     def table_path(self, name: TableName) -> Path:
         """The table's Parquet file, rebuilt from trials/ if it is missing or cut short."""
@@ -195,7 +193,7 @@ def planned_trials(manifest: RunManifest) -> Iterator[TrialKey]:
 def read_result(folder: Path) -> TrialResult | None:
     path = folder / layout.RESULT
     try:
-        return TrialResult.model_validate_json(path.read_bytes())
+        return complete_result(TrialResult.model_validate_json(path.read_bytes()))
     except FileNotFoundError:
         return None
     except ValidationError:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 
@@ -11,6 +11,9 @@ from benchpack._base.files import replacing
 from benchpack._bundle.layout import TABLES, TableName, TrialKey
 from benchpack._spec.events import Event, ModelCall, Start, ToolResult
 from benchpack._spec.results import TrialResult
+
+if TYPE_CHECKING:
+    import pyarrow
 
 Row = dict[str, Any]
 _BATCH_ROWS = 2000
@@ -85,16 +88,21 @@ def write_tables(
             table.flush()
 
 
+def schema_of(name: TableName) -> "pyarrow.Schema":
+    import pyarrow as pa
+
+    text = pa.string()
+    field = pa.struct({"name": text, "value": pa.float64(), "expected": text, "actual": text})
+    types = {"text": text, "int": pa.int64(), "float": pa.float64(), "bool": pa.bool_()}
+    types |= {"texts": pa.list_(text), "fields": pa.list_(field)}
+    return pa.schema({column: types[kind] for column, kind in COLUMNS[name].items()})
+
+
 class _Table:
     def __init__(self, stack: ExitStack, path: Path, name: TableName) -> None:
-        import pyarrow as pa
         import pyarrow.parquet as pq
 
-        text = pa.string()
-        field = pa.struct({"name": text, "value": pa.float64(), "expected": text, "actual": text})
-        types = {"text": text, "int": pa.int64(), "float": pa.float64(), "bool": pa.bool_()}
-        types |= {"texts": pa.list_(text), "fields": pa.list_(field)}
-        self._schema = pa.schema({column: types[kind] for column, kind in COLUMNS[name].items()})
+        self._schema = schema_of(name)
         self._values: dict[str, list[Any]] = {column: [] for column in COLUMNS[name]}
         # Given a path, pyarrow takes "a:b" for a URI and fails on a name that is not UTF-8.
         draft = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))

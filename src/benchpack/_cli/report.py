@@ -45,6 +45,8 @@ def report(
     else:
         for test in written.tests:
             output.say(f"{test.pack}: {test.verdict}")
+            if test.not_checked:
+                output.say(f"  not checked: {test.not_checked}")
         output.say(f"Wrote {written.out}")
     if len(written.tests) > 1:
         differences = [f"  {each}" for test in written.tests for each in test.differences]

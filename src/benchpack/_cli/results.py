@@ -13,11 +13,13 @@ from benchpack._analysis.wording import (
     amount,
     arm_label,
     how_to_see_why,
+    not_checked,
     pack_label,
     passed_of,
     passes,
     percent,
     percent_range,
+    typed_answers,
 )
 from benchpack._base.errors import ExitCode, bad_input
 from benchpack._base.text import count, dollars, one_line
@@ -37,7 +39,7 @@ _FAILURES_SHOWN = 5  # for each arm
 _CHANGES_SHOWN = 20
 _ROWS_SHOWN = 1000
 _RUN_KEYS = "bundle run_id created pack variant synthetic replay_of rescored_from complete"
-_ARM_KEYS = "name simulated planned passed errors missing score cost_usd"
+_ARM_KEYS = "name simulated planned passed errors missing score cost_usd unchecked answered_by"
 
 
 def conclude(bundle: "Bundle", as_json: bool) -> int:
@@ -61,7 +63,7 @@ def summary(
 
     result = summarize(bundle, k=k)
     _show_summary(result, as_json, _show_fully)
-    return ExitCode.DONE if result.complete else ExitCode.INCOMPLETE
+    return ExitCode.DONE if result.complete and not result.open_question else ExitCode.INCOMPLETE
 
 
 def _show_summary(
@@ -97,15 +99,17 @@ def _heading(result: "Summary") -> Iterator[str]:
 
 def _show_briefly(arm: "ArmSummary", label: str, shown: int | None = _FAILURES_SHOWN) -> None:
     output.say(f"{label}: passed {passes(arm)} (95% interval {percent_range(arm.interval)})")
+    if arm.unchecked:
+        output.say(f"  not checked: {not_checked(arm.unchecked)}")
     cost = "no model cost" if arm.simulated else f"cost {dollars(arm.cost_usd)}"
-    parts = [f"score {amount(arm.score, 2)}", cost]
-    if arm.judge_cost_usd != 0:
-        parts.append(f"judge's cost {dollars(arm.judge_cost_usd)}")
+    parts = [f"score {amount(arm.score, 2)}", cost, *_costs_apart(arm)]
     if arm.violations:
         parts.append(count(arm.violations, "violation"))
     if arm.unstable_cases:
         parts.append(count(len(arm.unstable_cases), "unstable case"))
     output.say("  " + ", ".join(parts))
+    if arm.answered_by:
+        output.say(f"  typed answers: {typed_answers(arm.answered_by)}")
     errors = [each for each in arm.failures if each.outcome == "error"]
     failed = [each for each in arm.failures if each.outcome == "fail"]
     failures = errors[:shown] + failed[:shown]
@@ -114,13 +118,14 @@ def _show_briefly(arm: "ArmSummary", label: str, shown: int | None = _FAILURES_S
         output.say(f"  {each.outcome:5} {each.case_id}{times}: {one_line(each.reason, 240)}")
     if more := arm.failed + arm.errors - sum(each.trials for each in failures):
         output.say(f"  and {count(more, 'more trial')} that did not pass")
-    unchecked = {
-        "scorers skipped": arm.skipped_scorers,
-        "faults that never fired": arm.unfired_faults,
-    }
-    for title, found in unchecked.items():
-        if names := [f"{name} ({count(trials, 'trial')})" for name, trials in found.items()]:
-            output.say(f"  {title}: {one_line(', '.join(names), 400)}")
+    if faults := [f"{name} ({count(n, 'trial')})" for name, n in arm.unfired_faults.items()]:
+        output.say(f"  faults that never fired: {one_line(', '.join(faults), 400)}")
+
+
+def _costs_apart(arm: "ArmSummary") -> list[str]:
+    from benchpack._analysis.aggregate import costs_apart
+
+    return [f"{purpose}'s cost {dollars(cost)}" for purpose, cost in costs_apart(arm).items()]
 
 
 def _show_fully(arm: "ArmSummary", label: str) -> None:
@@ -193,6 +198,8 @@ def _ending(result: "Summary") -> Iterator[str]:
     path = shlex.quote(str(result.bundle))
     if result.arms_under:
         yield f"Below --fail-under {result.fail_under:g}: {', '.join(result.arms_under)}"
+    if result.open_question:
+        yield f"Partial: {result.open_question}"
     yield f"Bundle: {result.bundle}"
     if not result.complete:
         lacking = f"{result.errors + result.missing:,} of {count(result.planned, 'trial')}"
@@ -250,6 +257,9 @@ def _show_comparison(result: "Comparison") -> None:
     output.say(f"{pack_label(new.pack, new.variant, new.synthetic)}: {count(result.cases, 'case')}")
     header = ["", "bundle", "arm", "passed", "95% interval", "score", "violations", "cost/trial"]
     output.table(header, [["base", *_side_cells(result.base)], ["new", *_side_cells(new)]])
+    for name, side in (("base", result.base), ("new", new)):
+        if side.unchecked:
+            output.say(f"Not checked in {name}: {not_checked(side.unchecked)}")
     for difference in result.differences:
         output.say(f"Note: {difference}")
     if result.left_out:
@@ -306,15 +316,19 @@ def runs(folder: Runs = None, as_json: shared.AsJson = False) -> int:
     if as_json:
         output.emit_json([_run_document(each) for each in found])
     elif found:
-        header = ["bundle", "started (UTC)", "pack", "arm", "passed", "cost"]
-        output.table(header, [row for each in found for row in _run_rows(each)])
+        header = ["bundle", "started (UTC)", "pack", "arm", "passed", "cost", "not checked"]
+        shown = None if any(arm.unchecked for each in found for arm in each.arms) else -1
+        output.table(header[:shown], [row[:shown] for each in found for row in _run_rows(each)])
     else:
         output.say(f"There is no bundle under {folder or './runs'}. Start with: bench run PACK")
     return ExitCode.DONE
 
 
 def _run_document(run: "Summary") -> dict[str, Any]:
-    arms = [{key: getattr(arm, key) for key in _ARM_KEYS.split()} for arm in run.arms]
+    from benchpack._analysis.aggregate import COSTS_APART
+
+    keys = [*_ARM_KEYS.split(), *COSTS_APART.values()]
+    arms = [{key: getattr(arm, key) for key in keys} for arm in run.arms]
     return {key: getattr(run, key) for key in _RUN_KEYS.split()} | {"arms": arms}
 
 
@@ -325,7 +339,8 @@ def _run_rows(run: "Summary") -> list[list[object]]:
     rows = []
     for arm in run.arms:
         label = arm_label(arm.name, arm.simulated, bool(run.replay_of))
-        rows.append([*about, label, passes(arm), dollars(arm.cost_usd)])
+        cost = ", ".join([dollars(arm.cost_usd), *_costs_apart(arm)])
+        rows.append([*about, label, passes(arm), cost, not_checked(arm.unchecked)])
         about = ["", "", ""]  # only on the run's first row
     return rows
 

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from benchpack._analysis.wording import amount, arm_label, call_facts, pack_label
+from benchpack._analysis.wording import (
+    amount,
+    arm_label,
+    call_facts,
+    call_text,
+    pack_label,
+    score_facts,
+)
 from benchpack._base.errors import ExitCode
 from benchpack._base.text import count, dollars
 from benchpack._cli import options as shared
@@ -16,7 +23,7 @@ from benchpack._cli import output
 if TYPE_CHECKING:
     from benchpack._analysis.traces import Trace
     from benchpack._spec.events import ModelCall
-    from benchpack._spec.results import TrialResult
+    from benchpack._spec.results import ScoreRecord, TrialResult
 
 _CHARS_SHOWN = 1200
 Block = tuple[str, str]  # a heading, and the text under it
@@ -103,20 +110,28 @@ def _model_call(call: "ModelCall") -> Block:
     heading = f"step {call.step}" if call.purpose == "agent" else call.purpose
     facts = call_facts(call)
     heading += f" ({', '.join(facts)})" if facts else ""
-    return (heading, call.reply.content) if call.reply else (f"{heading} failed", call.error or "")
+    return heading if call.reply else f"{heading} failed", call_text(call)
+
+
+def _wrong_fields(score: "ScoreRecord") -> list[str]:
+    return [
+        f"{field.name}: expected {field.expected}, got {field.actual or 'nothing'}"
+        for field in score.fields
+        if field.value < 1 and field.expected not in score.evidence
+    ]
 
 
 def _result(result: "TrialResult") -> Iterator[Block]:
     for each in result.scores:
         value = "" if each.value is None else f", {each.value:.2f}"
-        weight = "must_not_do" if each.rule else f"weight {each.weight:g}"
-        wrong = [
-            f"{field.name}: expected {field.expected}, got {field.actual or 'nothing'}"
-            for field in each.fields
-            if field.value < 1 and field.expected not in each.evidence
-        ]
-        heading = f"scorer {each.scorer} ({weight}): {each.verdict}{value}"
-        yield heading, "\n".join([each.evidence, *wrong])
+        heading = f"scorer {each.scorer} ({', '.join(score_facts(each))}): {each.verdict}{value}"
+        if each.answered_by and each.fields:  # each field by itself, so that a long one hides none
+            yield heading, "" if each.verdict == "pass" else each.evidence
+            for field in each.fields:
+                title = f"  field {field.name}: {'right' if field.value >= 1 else 'wrong'}"
+                yield title, f"expected: {field.expected}\nactual:   {field.actual or 'nothing'}"
+        else:
+            yield heading, "\n".join([each.evidence, *_wrong_fields(each)])
     facts = [count(result.steps, "step"), f"{result.seconds:.2f} s"]
     if not result.simulated:
         facts.append(f"cost {dollars(result.cost_usd)}")

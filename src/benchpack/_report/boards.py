@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from benchpack._analysis.comparable import differences_between
+from benchpack._analysis.comparable import RunArm, differences_between, names_of, offers_submit
 from benchpack._analysis.reading import despite_damage, rows
 from benchpack._analysis.summary import ArmSummary, Summary, summarize
-from benchpack._analysis.wording import SIMULATED_CAVEAT, arm_label, pack_label, passes, some
+from benchpack._analysis.unchecked import added_up
+from benchpack._analysis.wording import SIMULATED_CAVEAT, arm_label, not_checked, pack_label, passes
 from benchpack._base.progress import log
 from benchpack._base.text import count
 from benchpack._bundle import Bundle, Reference, select_arms
@@ -99,16 +100,19 @@ class Board:
                 yield f"{run.bundle} was rescored from {run.rescored_from}."
         if any(entry.arm.simulated for entry in self.entries):
             yield SIMULATED_CAVEAT
-        if skipped := {name: None for e in self.entries for name in e.figures.skipped_scorers}:
-            yield f"Skipped, and so no part of any score: {some(skipped)}."
+        if self.not_checked:
+            yield f"Not checked, and so no part of any score: {self.not_checked}."
+
+    @property
+    def not_checked(self) -> str:
+        return not_checked(added_up(each for e in self.entries for each in e.figures.unchecked))
 
 
 def read_boards(references: Sequence[Reference]) -> list[Board]:
     chosen = _chosen(references)
     runs = {bundle: summarize(bundle) for bundle in {bundle: None for bundle, _ in chosen}}
     boards, numbers = [], itertools.count()
-    for differences, bundles in _by_test(list(runs)):
-        own = [(bundle, arm) for bundle, arm in chosen if bundle in bundles]
+    for differences, own in _by_test(chosen):
         entries = []
         for (bundle, arm), label in zip(own, _labels(own), strict=True):
             figures = next(each for each in runs[bundle].arms if each.name == arm.name)
@@ -147,24 +151,31 @@ def _labels(chosen: Sequence[tuple[Bundle, Arm]]) -> Iterator[str]:
             yield f"{label} in {bundle.path}"
 
 
-def _by_test(bundles: Sequence[Bundle]) -> list[tuple[list[str], list[Bundle]]]:
-    """The bundles of each test, and how it differs from the first test of the same pack."""
-    tests: list[tuple[list[str], list[Bundle]]] = []
-    for bundle in bundles:
-        name, differences = bundle.manifest.pack.name, list[str]()
+def _by_test(chosen: Sequence[RunArm]) -> list[tuple[list[str], list[RunArm]]]:
+    """The arms of each test, and how it differs from the first test of the same pack."""
+    # Within a bundle only `submit` can differ, so one arm stands for all that are alike in it.
+    alike: dict[tuple[Bundle, bool], RunArm] = {}
+    stand_ins = [alike.setdefault((b, offers_submit(arm)), (b, arm)) for b, arm in chosen]
+    tests: list[tuple[list[str], list[RunArm]]] = []
+    for this in alike.values():
+        bundle, differences = this[0], list[str]()
+        name = bundle.manifest.pack.name
         for _, others in tests:
-            found = [d for o in others for d in differences_between(o, bundle)]
+            found = [d for other in others for d in differences_between(other, this)]
             if not found:
-                others.append(bundle)
+                others.append(this)
                 break
-            if not differences and others[0].manifest.pack.name == name:
-                against = f"{others[0].path} (base) and {bundle.path} (new)"
+            if not differences and others[0][0].manifest.pack.name == name:
+                against = "{} (base) and {} (new)".format(*names_of(others[0], this))
                 differences = [f"Between {against}, {each}." for each in dict.fromkeys(found)]
         else:
             if tests and not differences:
                 differences = [f"{bundle.path} ran another pack, {name}."]
-            tests.append((differences, [bundle]))
-    return tests
+            tests.append((differences, [this]))
+    return [
+        (differences, [each for each, by in zip(chosen, stand_ins, strict=True) if by in members])
+        for differences, members in tests
+    ]
 
 
 class TrialRow(NamedTuple):
@@ -187,6 +198,8 @@ class TrialRow(NamedTuple):
     seconds: float | None = None
     reason: str = "it was not run, or has no readable result"
     answer: str = ""
+    judge_cost_usd: float | None = None
+    reader_cost_usd: float | None = None
 
 
 Trials = dict[BoardEntry, list[TrialRow]]

@@ -1,7 +1,9 @@
 """An arm's figures in words, alike in HTML and Markdown."""
 
-from benchpack._analysis.aggregate import Figures
-from benchpack._analysis.wording import amount, percent
+from collections.abc import Callable
+
+from benchpack._analysis.aggregate import COSTS_APART, Figures, costs_apart
+from benchpack._analysis.wording import amount, not_checked, percent, typed_answers
 from benchpack._base.text import dollars
 from benchpack._report.boards import Board, BoardEntry
 
@@ -10,9 +12,19 @@ def _cost(entry: BoardEntry, usd: float | None) -> str:
     return "no model" if entry.arm.simulated else dollars(usd)
 
 
+def of_ranked(
+    board: Board, texts_of: Callable[[BoardEntry], dict[str, str]]
+) -> dict[str, list[str]]:
+    """Each title with the texts of the ranked arms. A column of nothing but "-" stays out."""
+    rows = [texts_of(entry) for entry in board.ranked]
+    found = {title: [row[title] for row in rows] for title in rows[0]}
+    return {title: texts for title, texts in found.items() if set(texts) != {"-"}}
+
+
 def standing(entry: BoardEntry) -> dict[str, str]:
     figures = entry.figures
     return {
+        "Not checked": not_checked(figures.unchecked) or "-",
         "Score": amount(figures.score, 2),
         "Violations": amount(figures.violations),
         "Cost per trial": _cost(entry, figures.cost_per_trial),
@@ -32,6 +44,18 @@ def effort(entry: BoardEntry) -> dict[str, str]:
         "Tokens out": amount(figures.output_tokens) if real else "-",
         "Cost per trial": _cost(entry, figures.cost_per_trial),
         "Cost per pass": _cost(entry, figures.cost_per_pass) if figures.passed else "-",
+    }
+
+
+def scoring(entry: BoardEntry) -> dict[str, str]:
+    """How the answers came, and what scoring them cost in all."""
+    costs = costs_apart(entry.figures)
+    return {
+        "Typed answers": typed_answers(entry.figures.answered_by) or "-",
+        **{
+            f"{purpose.capitalize()}'s cost": dollars(costs[purpose]) if purpose in costs else "-"
+            for purpose in COSTS_APART
+        },
     }
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from benchpack._analysis.traces import Trace, read_trace
-from benchpack._analysis.wording import amount, call_facts
+from benchpack._analysis.wording import amount, call_facts, call_text, score_facts
 from benchpack._base.limits import MB
 from benchpack._base.progress import Progress
 from benchpack._base.text import count, decode, dollars, printable
@@ -197,12 +197,13 @@ def _describe(trace: Trace, bundle: Path, pool: _JsonPool) -> Item:
 
 
 def _score(score: ScoreRecord, pool: _JsonPool) -> Item:
-    weight = "must_not_do" if score.rule else f"weight {score.weight:g}"
+    facts = ", ".join(score_facts(score))
     wrong_first = sorted(score.fields, key=lambda field: field.value >= 1)
     return {
         "name": _shown(score.scorer),
         "verdict": score.verdict,
-        "facts": weight if score.value is None else f"{amount(score.value, 2)}, {weight}",
+        "facts": _shown(facts if score.value is None else f"{amount(score.value, 2)}, {facts}"),
+        "typed": bool(score.answered_by),
         "evidence": pool.text(score.evidence),
         "pitfalls": list(map(_shown, score.pitfalls)),
         "fields": [
@@ -240,9 +241,10 @@ class _Timeline:
         return {"kind": kind, "title": _shown(title), "text": self._pool.text(text), **more}
 
     def _model_call(self, call: ModelCall) -> Item:
-        text = call.reply.content if call.reply else call.error or ""
         title = f"Step {call.step}" if call.purpose == "agent" else call.purpose.capitalize()
-        item = self._item(call.purpose, title, text, facts=" · ".join(call_facts(call)))
+        item = self._item(
+            call.purpose, title, call_text(call), facts=_shown(" · ".join(call_facts(call)))
+        )
         if not call.reply:
             item["status"] = "error"
         try:

@@ -68,7 +68,7 @@ class BoardView:
         self.trials = trials = read_trials(board)
         self.standings = {
             "Passed": [entry.passed for entry in board.ranked],
-            **_columns(board, columns.standing),
+            **columns.of_ranked(board, columns.standing),
         }
         if verdict.standings:
             against = [verdict.standings.get(entry, "") for entry in board.ranked]
@@ -82,9 +82,10 @@ class BoardView:
         panels = _cost_against_pass_rate(board), _prompt_growth(board)
         self.cost_panels = [panel for panel in panels if panel.chart or panel.captions]
         self.runner_charts = list(_by_runner_and_model(board))
-        self.effort = _columns(board, columns.effort)
+        self.effort = columns.of_ranked(board, columns.effort)
+        self.scoring = columns.of_ranked(board, columns.scoring)
         repeated = any(entry.run.repeats > 1 for entry in board.entries)
-        self.reliability = _columns(board, columns.reliability) if repeated else {}
+        self.reliability = columns.of_ranked(board, columns.reliability) if repeated else {}
         self.splits = _split_rows(board, trials)
         findings = findings_of(board)
         self.fields = _field_rows(board, findings)
@@ -122,15 +123,6 @@ class HeatRow:
     name: str
     cells: list[HeatCell]  # for the ranked arms
     detail: str = ""
-
-
-def _columns(
-    board: Board, texts_of: Callable[[BoardEntry], dict[str, str]]
-) -> dict[str, list[str]]:
-    """Each title with the texts of the ranked arms. A column of nothing but "-" stays out."""
-    rows = [texts_of(entry) for entry in board.ranked]
-    found = {title: [row[title] for row in rows] for title in rows[0]}
-    return {title: texts for title, texts in found.items() if set(texts) != {"-"}}
 
 
 def _tone(share: float) -> str:

@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from benchpack._analysis.wording import passed_of, passes, percent, percent_range
+from benchpack._analysis.reading import despite_damage
+from benchpack._analysis.unchecked import unchecked_by_trial
+from benchpack._analysis.wording import not_checked, passed_of, passes, percent, percent_range
 from benchpack._base.markdown import code, prose, table
 from benchpack._base.tables import csv_text
 from benchpack._base.text import clip, count, one_line, printable
+from benchpack._bundle import TrialKey
 from benchpack._report import columns
 from benchpack._report.boards import Board, BoardEntry, TrialRow, read_trials
 from benchpack._report.verdict import NOT_COMPARABLE, ArmPair, BoardVerdict
@@ -29,7 +33,7 @@ def markdown_report(boards: Sequence[Board], verdicts: Sequence[BoardVerdict]) -
         if several:
             lines += [f"## Details: {prose(board.title)}", ""]
         lines += [line for pair in verdict.changes for line in _changes(pair, verdict)]
-        lines += [*_splits(board), *_failures(board)]
+        lines += [*_splits(board), *_scoring(board), *_failures(board)]
     text = "\n".join(lines).encode()
     if len(text) <= _MOST_BYTES:
         return text.decode()
@@ -41,6 +45,7 @@ def _lead(board: Board, verdict: BoardVerdict, level: str) -> Iterator[str]:
     yield from (f"Pack {prose(board.title)}: {board.size}.", "")
     remarks = *verdict.remarks, *board.caveats(), *board.differences
     yield from (f"- {prose(each)}" for each in remarks)
+    standings = columns.of_ranked(board, columns.standing)
     rows = [
         {
             "Rank": str(board.rank(entry)),
@@ -48,10 +53,10 @@ def _lead(board: Board, verdict: BoardVerdict, level: str) -> Iterator[str]:
             "Passed": entry.passed,
             "Pass rate": percent(entry.figures.pass_rate),
             "95% interval": percent_range(entry.figures.interval),
-            **columns.standing(entry),
+            **{title: texts[place] for title, texts in standings.items()},
         }
         | ({"Against the leader": verdict.standings.get(entry, "")} if verdict.standings else {})
-        for entry in board.ranked
+        for place, entry in enumerate(board.ranked)
     ]
     yield from ("", *table(list(rows[0]), [list(row.values()) for row in rows]))
 
@@ -79,6 +84,13 @@ def _splits(board: Board) -> Iterator[str]:
         rows = [[name, *map(passes, figures)] for name, figures in groups.items()]
         yield from ("### Passed, by group", "")
         yield from table(["Group", *(entry.label for entry in board.ranked)], rows)
+
+
+def _scoring(board: Board) -> Iterator[str]:
+    if found := columns.of_ranked(board, columns.scoring):
+        labels = [entry.label for entry in board.ranked]
+        yield from ("### Scoring", "")
+        yield from table(["Arm", *found], list(zip(labels, *found.values(), strict=True)))
 
 
 def _failures(board: Board) -> Iterator[str]:
@@ -113,11 +125,16 @@ def csv_report(boards: Sequence[Board]) -> str:
     def rows() -> Iterator[list[object]]:
         for board in boards:
             groups = {case.id: case.group for case in board.cases}
+            unchecked = {b: despite_damage(partial(unchecked_by_trial, b)) for b in board.bundles}
             for entry, trials in read_trials(board).items():
                 about = _about(entry).values()
-                yield from ([*about, groups[trial.case_id], *trial] for trial in trials)
+                for trial in trials:
+                    key = TrialKey(entry.arm.name, trial.case_id, trial.repeat)
+                    names = ", ".join(unchecked[entry.bundle].get(key, ()))
+                    yield [*about, groups[trial.case_id], *trial, names]
 
-    return csv_text([*_about(boards[0].entries[0]), "case_group", *TrialRow._fields], rows())
+    header = [*_about(boards[0].entries[0]), "case_group", *TrialRow._fields, "not_checked"]
+    return csv_text(header, rows())
 
 
 def junit_report(boards: Sequence[Board]) -> str:
@@ -130,12 +147,15 @@ def junit_report(boards: Sequence[Board]) -> str:
             seconds = f"{sum(trial.seconds or 0 for trial in trials):.3f}"
             suite = _add(root, "testsuite", name=name, time=seconds, **_counts([entry]))
             properties = _add(suite, "properties")
-            for key, value in _about(entry).items():
+            unchecked = not_checked(entry.figures.unchecked) or None
+            for key, value in (_about(entry) | {"not_checked": unchecked}).items():
                 if value is not None:
                     text = str(value).lower() if isinstance(value, bool) else str(value)
                     _add(properties, "property", name=key, value=text)
             for trial in trials:
                 _add_test(suite, name, trial, entry.run.repeats)
+            if unchecked:  # few CI servers show properties
+                _add(suite, "system-out", _no_orders(f"Not checked: {unchecked}"))
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -155,9 +175,12 @@ def _add_test(suite: Element, classname: str, trial: TrialRow, repeats: int) -> 
         kind = "failure" if trial.outcome == "fail" else "error"
         _add(test, kind, trial.reason, message=one_line(trial.reason, 500), type=trial.outcome)
         if trial.answer:
-            # Jenkins and GitLab take [[ATTACHMENT|path]] in this element as an order.
-            answer = trial.answer.replace("[[ATTACHMENT|", "[ [ATTACHMENT|")
-            _add(test, "system-out", clip(answer, _ANSWER_CHARS))
+            _add(test, "system-out", clip(_no_orders(trial.answer), _ANSWER_CHARS))
+
+
+def _no_orders(text: str) -> str:
+    """Jenkins and GitLab take [[ATTACHMENT|path]] in system-out as an order."""
+    return text.replace("[[ATTACHMENT|", "[ [ATTACHMENT|")
 
 
 def _add(parent: Element, tag: str, text: str = "", /, **attributes: str) -> Element:

@@ -53,6 +53,8 @@ def verdict_of(board: Board) -> BoardVerdict:
     pair = _pair(*board.entries)
     found = pair.comparison
     tone: Tone = "bad" if found.failed_gates else "good" if found.verdict == "better" else "warn"
+    if tone == "good" and found.open_question:
+        tone = "warn"
     but = ", but a gate failed" if found.failed_gates and found.verdict != "worse" else ""
     return BoardVerdict(pair.headline + but, tone, pair.remarks, [pair])
 
@@ -71,7 +73,8 @@ def _alone(entry: BoardEntry) -> BoardVerdict:
     remarks = [f"The pass rate is {_rate(entry)}, on {count(figures.cases, 'case')}."]
     if figures.violations:
         remarks.append(f"It made {count(figures.violations, 'violation')}.")
-    tone: Tone = "warn" if entry.undecided else "plain" if figures.failed else "good"
+    doubtful = entry.undecided or any(each.rule for each in figures.unchecked)
+    tone: Tone = "warn" if doubtful else "plain" if figures.failed else "good"
     return BoardVerdict(f"{entry.label} passed {entry.passed}", tone, remarks)
 
 

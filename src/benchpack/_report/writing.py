@@ -25,6 +25,7 @@ class BoardSummary:
     arms: list[str]  # by pass rate
     verdict: str
     remarks: list[str]
+    not_checked: str | None
     differences: list[str]  # from an earlier test
     comparisons: list[Comparison]
 
@@ -66,6 +67,7 @@ def write_report(
             arms=[entry.label for entry in board.ranked],
             verdict=verdict.headline,
             remarks=[*verdict.remarks, *board.caveats()],
+            not_checked=board.not_checked or None,
             differences=board.differences,
             comparisons=[pair.comparison for pair in verdict.changes],
         )

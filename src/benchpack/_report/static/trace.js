@@ -18,7 +18,7 @@ function textBlock(text, kind) {
   return [block, el("button", { class: "link", click: toggle }, more)];
 }
 
-function fieldsView({ fields, moreFields }) {
+function fieldsView({ fields, moreFields, typed }) {
   if (!fields.length) return null;
   const titles = ["Field", "Expected", "Actual"].map((title) => el("th", {}, title));
   const rows = fields.map(([name, expected, actual, right]) =>
@@ -35,7 +35,7 @@ function fieldsView({ fields, moreFields }) {
     moreFields && el("small", {}, `And ${counted(moreFields, "more field")}.`),
   );
   const allRight = fields.every((field) => field[3]);
-  return allRight ? folded("Expected and actual", () => view) : view;
+  return allRight && !typed ? folded("Expected and actual", () => view) : view;
 }
 
 function scoreView(score) {
