@@ -60,3 +60,16 @@ def test_other_peoples_tests_load_nothing_and_run_no_pack():
         "    assert not {'pydantic', 'typer', 'benchpack._spec'} & set(sys.modules)\n"
     )
     assert "collected 1 item" in run_pytest(code=0)
+
+
+def test_an_unchecked_rule_is_an_error_and_other_unchecked_scorers_are_named():
+    judged = {"use": "judge", "rubric": "Kind."}
+    case = {"task": "?", "must_include": "yes", "solution": [say("yes")]}
+    cases = [
+        case | {"id": "ruled", "must_not_do": ["be rude"]},
+        case | {"id": "scored", "scorers": [judged | {"name": "tone"}]},
+    ]
+    write_pack(cases=cases, rules={"be rude": judged})
+    shown = run_pytest("--bench-pack", "pack", code=3)
+    assert "1 passed, 1 error" in shown and "--judge-model NAME" in shown
+    assert 'Not checked: must_not_do "be rude" (1 test), tone (1 test)' in shown
