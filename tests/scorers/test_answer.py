@@ -9,7 +9,7 @@ import pytest
 import benchpack
 from support.command import bench, call, say, write_pack
 
-PLAYS = Path(__file__).with_name("golden") / "answers"
+PLAYS = Path(__file__).with_name("golden") / "forms"
 FORM = {"size": {"type": "integer"}, "carrier": {"type": "string"}}
 ASKED = {"size": {"expect": 380}, "carrier": {"expect": None}}
 

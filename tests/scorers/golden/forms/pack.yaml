@@ -1,6 +1,6 @@
 # Model-written plays of typed answers. An id ends with the verdict that is right for it, and the
 # evidence must hold what `metadata` says.
-name: answers
+name: forms
 version: 1.0.0
 data: [{path: pages}]
 state: |
