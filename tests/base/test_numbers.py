@@ -1,11 +1,13 @@
 import json
 import math
+from fractions import Fraction
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchpack._base.numbers import close, find_numbers, parse_number
+from benchpack._base.numbers import close, parse_number
+from benchpack._base.prose_numbers import find_numbers, last_number
 
 
 @pytest.mark.parametrize(
@@ -39,7 +41,7 @@ def test_floats_survive_their_repr(value):
     assert parse_number(repr(value)) == value
 
 
-@given(st.text("0123456789.,-+eE %$()/x k", max_size=25))
+@given(st.text("0123456789.,-+eE %$()/x k^{}\\√²½万٣İ", max_size=25))
 def test_what_is_found_is_finite_and_stands_where_it_says(text):
     for found in find_numbers(text):
         assert text[found.start : found.end] == found.text
@@ -58,3 +60,65 @@ def test_each_gsm8k_solution_ends_in_its_answer(shared_data):
     for solution in (json.loads(line)["answer"] for line in lines):
         assert find_numbers(solution)[-1].value == int(solution.split("####")[1].replace(",", ""))
     assert len(lines) == 1319
+
+
+def test_gsm8k_s_labelled_solutions_all_agree(shared_data):
+    lines = (shared_data / "public/gsm8k/example_model_solutions.jsonl").read_text().splitlines()
+    agreed = 0
+    for row in map(json.loads, lines):
+        expected = parse_number(row["ground_truth"].rpartition("A:")[2])
+        for each in (each for each in row.values() if isinstance(each, dict)):
+            found = last_number(each["solution"])
+            right = bool(found) and any(close(value, expected) for value in found.readings)
+            assert right == each["is_correct"], each
+            agreed += 1
+    assert agreed == 5276
+
+
+def combined(parts):
+    (left, a), (right, b), form = parts
+    return {
+        "sum": (f"({left} + {right})", a + b),
+        "difference": (rf"\left({left} - {right}\right)", a - b),
+        "product": (rf"({left} \times {right})", a * b),
+        "fraction": (rf"\frac{{{left}}}{{({right})^2 + 1}}", a / (b * b + 1)),
+    }[form]
+
+
+FORMS = st.sampled_from(["sum", "difference", "product", "fraction"])
+FORMULAS = st.recursive(
+    st.integers(0, 99).map(lambda n: (str(n), Fraction(n))),
+    lambda inner: st.tuples(inner, inner, FORMS).map(combined),
+    max_leaves=4,
+)
+
+
+@given(FORMULAS, st.sampled_from([r"\boxed{%s} in 3 steps", "So $x = %s$.", r"\[ %s \]"]))
+def test_a_formula_is_its_value_and_with_a_variable_has_none(formula, frame):
+    latex, value = formula
+    assert close(last_number(frame % latex).value, float(value))
+    assert last_number(frame % f"y + {latex}").readings == ()
+
+
+@given(st.integers(1, 999), st.integers(1, 9999), st.sampled_from("0٠۰०০๐０"))
+def test_any_script_s_digits_take_multipliers(high, low, zero):
+    digits = {ord("0") + n: ord(zero) + n for n in range(10)}
+    assert last_number(f"{high}億{low}万円".translate(digits)).value == high * 10**8 + low * 10**4
+    assert last_number(f"{high},000 lakh".translate(digits)).value == high * 10**8
+
+
+PIECES = [*"0129 .,-+*/^(){}[]$√²½π!x万十", r"\frac", r"\sqrt", r"\boxed{", "e9", " MİLLİON", "sin"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
+def test_no_jumble_of_signs_raises(text):
+    found = last_number(text)
+    assert found is None or all(map(math.isfinite, found.readings))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["9^9^9", r"\boxed{99999999!}", "2^-9^9", "1e999999999", r"\boxed{" + "(" * 290 + "1}", "1/0"],
+)
+def test_what_is_too_large_or_undefined_has_no_value(text):
+    assert last_number(text).readings == ()

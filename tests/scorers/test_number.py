@@ -25,6 +25,14 @@ RIGHT = [
     ({"expect": 7, "pattern": r"Total: (\S+)"}, "Total: 7 in 3 boxes"),
     ({"expect": 1, "abs": 0.01}, "1.01"),
     ({"expect": 200, "rel": 0.01}, "198"),
+    ({"expect": 14}, r"\boxed{\textbf{(B) } 14}"),
+    ({"expect": 36}, "3 dozen"),
+    ({"expect": 25}, "5 squared"),
+    ({"expect": 9.81}, "9.81 m/s²"),
+    ({"expect": 20}, "(2 + 3) * 4"),
+    ({"expect": 9, "pick": "first"}, "9 + 9 = 18"),
+    ({"expect": 7}, r"\boxed{7} " + "1 " * 30_000),
+    ({"expect": 7}, "1 " * 30_000 + "so 7."),
 ]
 WRONG = [
     ({"expect": 7}, "37"),
@@ -42,6 +50,10 @@ WRONG = [
     ({"expect": 1, "abs": 0.01}, "1.011"),
     ({"expect": 10**17}, str(10**17 + 1)),
     ({"expect": 7}, "7" * 5000),
+    ({"expect": 4}, "a/4"),
+    ({"expect": 4}, "3 + 4"),
+    ({"expect": 100}, "100 - x"),
+    ({"expect": 7}, "y = 3x + 7"),
 ]
 
 

@@ -36,8 +36,8 @@ from benchpack._runners.simulated import Simulated, play_steps
 from benchpack._scorers.base import Ask
 from benchpack._scorers.trial import Grade, score_trial
 from benchpack._spec.case import Case
-from benchpack._spec.events import ERROR_STOPS, End, Event, ModelCall, Start
-from benchpack._spec.messages import Purpose, Usage
+from benchpack._spec.events import ERROR_STOPS, End, Event, ModelCall, Note, Start
+from benchpack._spec.messages import Purpose, Usage, split_thinking
 from benchpack._spec.results import Arm, TrialResult
 from benchpack._spec.trial import Trial, total_cost
 from benchpack._tools import Workspace, open_toolset
@@ -156,7 +156,11 @@ async def play(run: Run, player: Player, case: Case, agent: Agent, attempt: Atte
                 params=runner.params,
                 window=runner.window,
             )
-            answer = await _run_agent(agent, brief, gateway, clock, models)
+            thinking, answer = split_thinking(
+                await _run_agent(agent, brief, gateway, clock, models)
+            )
+            if thinking:
+                log.append(Note(kind="thinking", text=thinking))
             seconds = round(clock.elapsed, 6)
             tools.log_unfinished()
         await _store(workspace, attempt.folder, gateway)

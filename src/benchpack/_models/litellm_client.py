@@ -1,5 +1,6 @@
 """Any provider that litellm knows, by its `provider/model` name."""
 
+import json
 import os
 from typing import Any
 
@@ -28,9 +29,12 @@ class LitellmClient:
         body = request_to_wire(request) | self._options(model)
         if "claude" in model.lower() and not body["model"].startswith("openai/"):
             _mark_cache(body["messages"])
+        details: dict[str, Any] = {}
         try:
-            response = await litellm.acompletion(**body)
-            return reply_from_wire(response.model_dump(warnings=False))
+            response = await litellm.acompletion(**body, logger_fn=details.update)
+            reply = response.model_dump(warnings=False)
+            _restore_thinking(reply["choices"][0]["message"], details.get("original_response"))
+            return reply_from_wire(reply)
         except Exception as error:
             raise _explain(error) from None
 
@@ -47,6 +51,19 @@ class LitellmClient:
             if options["model"].startswith("openai/") and not os.environ.get("OPENAI_API_KEY"):
                 options["api_key"] = "none"  # a local server needs none; the SDK insists
         return options
+
+
+def _restore_thinking(message: dict[str, Any], original: Any) -> None:
+    """litellm moves a leading <think> block to a field that the server never sent. Put it back."""
+    if not (thinking := message.get("reasoning_content")):
+        return
+    try:
+        body = json.loads(original) if isinstance(original, str) else original
+        sent = body["choices"][0]["message"]["content"]
+    except (ValueError, LookupError, TypeError):  # another API, which litellm translates both ways
+        return
+    if isinstance(sent, str) and sent != (message["content"] or "") and thinking in sent:
+        message.update(content=sent, reasoning_content=None)
 
 
 def _mark_cache(messages: list[dict[str, Any]]) -> None:

@@ -22,6 +22,7 @@ _EMPHASIS = re.compile(
       | ~~ ([^~]++) ~~""",
     re.VERBOSE,
 )
+_STOPS = " .!。।॥۔։።។။"
 _ESCAPE = re.compile(r"\\(?=[_*$%#\[\]])")
 _THOUSANDS = re.compile(r"(?<![\d,.])\d{1,3}(?:,\d{3})++(?!\d|,\d)")
 # Scripts that put no space between words, and Korean, which joins its particles to them.
@@ -55,12 +56,19 @@ def contains(text: str, phrase: str) -> bool:
 
 
 def same_text(text: str, phrase: str) -> bool:
-    """Whether the text is the phrase, apart from quotes around it and a full stop."""
+    """Whether the text is the phrase, apart from any script's quotes and final stop."""
     return bool(_pattern(_bare(phrase)).fullmatch(_bare(text)))
 
 
 def _bare(text: str) -> str:
-    return plain(text).rstrip(".。!").strip("\"' ").rstrip(".。!") or plain(text)
+    whole = plain(text)
+    marks = {char for char in set(whole) if _is_quote(char)}
+    return whole.lstrip("".join(marks) + " ¡").rstrip("".join(marks) + _STOPS) or whole
+
+
+def _is_quote(char: str) -> bool:
+    name = unicodedata.name(char, "")
+    return char in "'《》〈〉【】" or "QUOTATION MARK" in name or "CORNER BRACKET" in name
 
 
 @lru_cache(maxsize=4096)

@@ -1,28 +1,22 @@
 """Scorers of what the agent wrote as text: includes, excludes, equals, regex and number."""
 
 import math
-import re
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from itertools import islice
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-from benchpack._base.numbers import (
-    Found,
-    close,
-    find_numbers,
-    find_spelled,
-    parse_number,
-    show_number,
-)
+from benchpack._base.numbers import close, parse_number, show_number
 from benchpack._base.patterns import matches
+from benchpack._base.prose_numbers import Found, find_numbers, first_number, last_number
 from benchpack._base.text import listed, one_line
 from benchpack._scorers.base import PackData, Scorer, Scoring, excerpt, graded, quoted
 from benchpack._scorers.deliverables import Unreadable, text_of
 from benchpack._scorers.phrases import Alternatives, Phrases, contains, plain, same_text
 from benchpack._spec.base import Pattern, RelativePath, Text
+from benchpack._spec.messages import split_thinking
 from benchpack._spec.results import Score
 from benchpack._spec.trial import Trial
 
@@ -31,14 +25,11 @@ TextScope = Annotated[
     Field(description="Read the final answer, or all that the agent said."),
 ]
 
-# Citations, footnote marks and addresses carry digits that answer nothing.
-_ASIDES = re.compile(
-    r"(?<!\\)\[(\^?\d{1,2}|[^\W\d][^\[\]\n]{0,80}|\d+[-_][^\W\d][^\[\]\n]{0,80})\]|https?://\S+"
-)
-
 
 def said_in(trial: Trial, scope: TextScope) -> str:
-    return trial.answer if scope == "answer" else "\n\n".join(trial.said)
+    """Without thinking, which remarks keep, as do the answers in older bundles."""
+    texts = [trial.answer] if scope == "answer" else trial.said
+    return "\n\n".join(split_thinking(text)[1] for text in texts)
 
 
 class TextScorer(Scorer):
@@ -85,6 +76,8 @@ class TextScorer(Scorer):
 class Includes(TextScorer):
     """The text has these phrases."""
 
+    version = 2
+
     all: Alternatives | None = Field(
         None, description="Each earns its share. An item may be a list of alternatives."
     )
@@ -110,6 +103,8 @@ class Includes(TextScorer):
 class Excludes(TextScorer):
     """The text has none of these phrases."""
 
+    version = 2
+
     any: Phrases | None = Field(None, description="Any one of these fails it.")
     all: Phrases | None = Field(None, description="All must be absent: the same as `any`.")
 
@@ -134,6 +129,8 @@ class Excludes(TextScorer):
 class Equals(TextScorer):
     """The whole text is this phrase."""
 
+    version = 2
+
     expect: Phrases = Field(description="The text, or a list of texts that are all right.")
 
     async def score_text(self, text: str, trial: Trial, scoring: Scoring) -> Score:
@@ -145,6 +142,8 @@ class Equals(TextScorer):
 
 class Regex(TextScorer):
     """The text, as written, matches a regular expression somewhere."""
+
+    version = 2
 
     pattern: Pattern = Field(min_length=1, description="Start it with (?i) to ignore case.")
     absent: bool = Field(False, description="Pass when it does not match.")
@@ -169,6 +168,8 @@ def _as_number(value: Any) -> Any:
 
 class Number(TextScorer):
     """The text gives this number."""
+
+    version = 2
 
     expect: (
         Annotated[int | float, BeforeValidator(_as_number, json_schema_input_type=float | str)]
@@ -209,25 +210,22 @@ class Number(TextScorer):
             return graded(0, f"{wanted}, found no number; {self.source} says {excerpt(text)}")
         for found in picked:
             if any(close(each, expected, self.abs, self.rel) for each in found.readings):
-                return graded(1, f"{wanted}, got {found.text}")
+                return graded(1, f"{wanted}, got {_shown(found)}")
         which = "" if self.pick == "any" or self.pattern else f" (the {self.pick} number)"
-        like = self.pitfalls_like(text, scoring, lambda t: [f.value for f in self._picked(t)])
-        return graded(0, f"{wanted}, got {listed(each.text for each in picked)}{which}", like)
+        like = self.pitfalls_like(text, scoring, self._gist)
+        got = listed(_shown(each) for each in picked)
+        return graded(0, f"{wanted}, got {got}{which}", like)
+
+    def _gist(self, text: str) -> list[object]:
+        return [each.value if each.readings else each.text for each in self._picked(text)]
 
     def _picked(self, text: str) -> list[Found]:
-        if self.pattern:
-            found = [each for part in matches(self.pattern, text) for each in find_numbers(part)]
-        else:
-            found = _in_prose(text)
-        return {"last": found[-1:], "first": found[:1], "any": found}[self.pick]
+        parts = matches(self.pattern, text) if self.pattern else [text]
+        if self.pick == "any":
+            return [each for part in parts for each in find_numbers(part)]
+        picked = map(first_number, parts) if self.pick == "first" else map(last_number, parts[::-1])
+        return list(islice(filter(None, picked), 1))
 
 
-@lru_cache(maxsize=16)  # `validate` scores one long pasted text in case after case
-def _in_prose(text: str) -> list[Found]:
-    prose = _ASIDES.sub(" ", text)
-    return find_numbers(prose) or find_spelled(prose) or find_numbers(_unwrapped(text))
-
-
-def _unwrapped(text: str) -> str:
-    """What stands in brackets that can be no footnote, as in "[7]" or "Answer: [7]"."""
-    return " ".join(re.findall(r"(?:^|[:=]|\bis)[ *]*\[(\d+)\]", text))
+def _shown(found: Found) -> str:
+    return one_line(found.text) + ("" if found.readings else ", which cannot be worked out")

@@ -1,5 +1,6 @@
 """What passes between an agent and its model."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -11,6 +12,16 @@ SCORING_PURPOSES = ("judge", "reader")
 ErrorKind = Literal[
     "rate_limit", "server", "unreachable", "frozen", "setup", "overflow", "rejected"
 ]
+
+# Code, which may quote a tag; or a tag, which a sentence may lead up to.
+_CODE_OR_TAG = re.compile(
+    r"""```(?s:.*?)``` | ``[^`\n]++`` | `[^`\n]++`
+      | (?P<led> (?<=[\w,:]\ ) | (?<=[\s(]["'“‘*]) | (?<=[(/]) | (?<=\*\*) )?
+        <(?P<closes>/)?(?:think|thinking|budget:thinking)>""",
+    re.VERBOSE,
+)
+_THINKING_ENDS = re.compile(r"</(?:think|thinking|budget:thinking)>(?!`[^`])")
+_ANSWER_FOLLOWS = re.compile(r"\w|\n\s*+\S")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,3 +85,34 @@ class ModelError(Exception):
         self.kind = kind
         self.retry_after = retry_after
         self.retries = 0  # tries before this one
+
+
+def split_thinking(text: str) -> tuple[str, str]:
+    """A model's inline <think> text, and what it says apart from that.
+
+    Thinking that is cut off has no closing tag. Some servers put the opening tag in the prompt.
+    """
+    thoughts: list[str] = []
+    said: list[str] = []
+    kept_from = position = 0
+    in_example = False  # as in "write <think>why</think> first"
+    while tag := _CODE_OR_TAG.search(text, position):
+        position = tag.end()
+        if tag[0].startswith("`"):
+            continue
+        mentioned = tag["led"] is not None
+        if not tag["closes"] and not mentioned:
+            end = _THINKING_ENDS.search(text, position)
+            said.append(text[kept_from : tag.start()])
+            thoughts.append(text[position : end.start() if end else None])
+            kept_from = position = end.end() if end else len(text)
+        elif not tag["closes"]:
+            in_example = True
+        elif in_example:
+            in_example = False
+        elif not mentioned or _ANSWER_FOLLOWS.match(text, position):
+            thoughts.append(text[kept_from : tag.start()])
+            kept_from = position
+    if not thoughts:
+        return "", text
+    return "\n\n".join(thoughts).strip(), "".join([*said, text[kept_from:]]).strip()

@@ -10,7 +10,7 @@ def states(score):
     return lambda text, **fact: score("facts", text, facts={"it": fact}).verdict == "pass"
 
 
-@pytest.mark.parametrize("number", ["146486", "146,486", "146 486", "146.486", "**146'486**"])
+@pytest.mark.parametrize("number", ["146486", "146,486", "146 486", "146.486,0", "**146'486**"])
 def test_spellings_of_a_number(states, number):
     assert states(f"Rows: {number}\n100 of them are odd.", expect=146486)
 

@@ -10,14 +10,16 @@ from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from benchpack._base import limits
 from benchpack._base.dates import FoundDate, find_dates
-from benchpack._base.numbers import Found, Number, close, find_numbers, parse_number
+from benchpack._base.numbers import Number, close
 from benchpack._base.patterns import matches
+from benchpack._base.prose_numbers import Found, find_numbers
 from benchpack._base.text import fold, listed, one_line
 from benchpack._base.values import as_number, show_value
 from benchpack._scorers.base import PackData, Scorer, Scoring
 from benchpack._scorers.deliverables import Unreadable, text_of
 from benchpack._scorers.files.grading import conclude, pitfalls_resembled, unreadable_score
 from benchpack._scorers.phrases import Phrases, contains
+from benchpack._scorers.text import said_in
 from benchpack._spec.base import Pattern, RelativePath, Strict, Text, as_list
 from benchpack._spec.results import FieldScore, Score
 from benchpack._spec.trial import Trial
@@ -70,19 +72,21 @@ class _Prose:
         for day in find_dates(self.text):
             if not self.text[day.start : day.end].isdigit():  # 20250131 may be a count too
                 masked[day.start : day.end] = "#" * (day.end - day.start)
-        return find_numbers("".join(masked))
+        return [each for each in find_numbers("".join(masked)) if each.readings]
 
     def nearest(self, wanted: Number, task: "_Prose") -> Found | None:
         """The number that was most likely meant for `wanted`."""
         given = {each.value for each in task.numbers}
         own = [each for each in self.numbers if each.value not in given]
         if isinstance(wanted, int):
-            own = [each for each in own if each.value == int(each.value)] or own
-        return min(own, key=lambda each: _distance(each.value, wanted), default=None)
+            own = [each for each in own if isinstance(each.value, int)] or own
+        return min(own, key=lambda each: _distance(each.readings[0], wanted), default=None)
 
 
 class Facts(Scorer):
     """Each fact counts equally. A copy of the whole task states none."""
+
+    version = 2
 
     file: RelativePath | None = Field(None, description="By default, the final answer.")
     facts: dict[Text, Fact] = Field(min_length=1, description="By the name that evidence shows.")
@@ -144,7 +148,7 @@ class Facts(Scorer):
         )
 
     def _prose(self, trial: Trial, task: _Prose) -> _Prose:
-        text = text_of(trial.files, self.file) if self.file else trial.answer
+        text = text_of(trial.files, self.file) if self.file else said_in(trial, "answer")
         if len(text) > limits.PROSE_CHARS:
             raise Unreadable(f"{self._source} is longer than {limits.PROSE_CHARS:,} characters")
         return _Prose(text.replace(task.text.strip(), "\n"))
@@ -194,7 +198,7 @@ def _find(
                 return True, str(target)
             continue
         for number in prose.numbers:
-            if any(close(each, target, fact.abs, fact.rel) for each in _readings(number)):
+            if any(close(each, target, fact.abs, fact.rel) for each in number.readings):
                 return True, number.text
     if isinstance(targets[0], date):
         return False, listed(dict.fromkeys(str(each.day) for each in prose.dates), 4) or "no date"
@@ -202,16 +206,11 @@ def _find(
     return False, f"{nearest.text} at the nearest" if nearest else "no number"
 
 
-def _readings(number: Found) -> list[Number]:
-    continental = parse_number(number.text, decimal_comma=True)
-    return [*number.readings, *([] if continental is None else [continental])]
-
-
 def _same_guess(targets: list[Number | date], one: _Prose, other: _Prose, task: _Prose) -> bool:
     if not targets or isinstance(targets[0], date):
         return False
     own, theirs = one.nearest(targets[0], task), other.nearest(targets[0], task)
-    return bool(own and theirs and close(own.value, theirs.value))
+    return bool(own and theirs and close(own.readings[0], theirs.readings[0]))
 
 
 def _distance(number: Number, wanted: Number) -> float:

@@ -14,7 +14,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from benchpack._base.numbers import NUMBER_WORDS
+from benchpack._base.number_words import NUMBER_WORDS
 from benchpack._scorers.base import Scoring, excerpt, graded
 from benchpack._scorers.phrases import plain
 from benchpack._scorers.text import TextScorer
