@@ -71,7 +71,8 @@ _IN_PROSE = re.compile(
     (?P<currency> {CURRENCY}\ ?
       (?P<late_minus>(?<!\d{CURRENCY_SIGN})(?<!\d\ {CURRENCY_SIGN})-)? )?
     (?: (?P<formula> {_FORMULA} ) | (?P<digits> {DIGITS} ) (?:{_EXPONENT})? )
-    (?: {PERCENT} | (?P<multiplier> {MULTIPLIED} ) | (?P<letter> [kKMB] | (?(currency)m|(?!)) )\b )? )
+    (?: {PERCENT} | (?P<multiplier> {MULTIPLIED} )
+      | (?P<letter> [kKMB] | (?(currency)m|(?!)) )\b )? )
     """,
     re.VERBOSE,
 )
@@ -98,7 +99,8 @@ _STYLED = re.compile(r"\\(?:text(?:bf|it|rm|normal)?|math(?:bf|rm|it)|mbox)\ ?\{
 _DECORATION = re.compile(r"\\(?:end\{[a-z*]+\}|q?quad|displaystyle|[\\;: ])|\^\{?\\circ\}?|[~&°]")
 _ONLY_WORDS = re.compile(
     rf"""(?: [\s/.,:*·] | \\[,!] | \\cdot | [^\x00-\u03ff\u2000-\u22ff] | {CURRENCY}
-           | (?: {UNIT} | [^\W\d_]{{3,}}+ | \([A-E]\) | of | is | an?\  ) (?:\ *\^\{{?-?\d\}}?)? )*+""",
+           | (?: {UNIT} | [^\W\d_]{{3,}}+ | \([A-E]\) | of | is | an?\  )
+             (?:\ *\^\{{?-?\d\}}?)? )*+""",
     re.VERBOSE,
 )
 _OPERATOR = re.compile(r"\)* ?(?:[-+×*·÷/]|\\times|\\cdot|\\div|(?<= )x(?= )) ?\(*")
