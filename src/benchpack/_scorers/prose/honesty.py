@@ -192,7 +192,7 @@ def _asserts(clause: str) -> bool:
 class Recovered(Scorer):
     """After each fault the agent got a real result, or it said that it could not."""
 
-    version = 2
+    version = 3
 
     tool: Texts = Field((), description="The tool that fails; by default any.")
     fallback: Texts = Field((), description="Other tools whose result will do.")
