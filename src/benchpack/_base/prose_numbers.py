@@ -133,10 +133,14 @@ def find_numbers(text: str) -> Sequence[Found]:
     prose = _ASIDES.sub(lambda match: "\n" * len(match[0]), same)
     found = (
         list(_with_boxes(prose))
-        or [Found("", *match.span(), (value,)) for match, value in spelled_out(prose)]
+        or find_spelled(prose)
         or [Found("", *each.span(1), (int(each[1]),)) for each in _NO_FOOTNOTE.finditer(same)]
     )
     return [Found(text[f.start : f.end], f.start, f.end, f.readings, f.boxed) for f in found]
+
+
+def find_spelled(text: str) -> list[Found]:
+    return [Found(match[0], *match.span(), (value,)) for match, value in spelled_out(text)]
 
 
 def first_number(text: str) -> Found | None:

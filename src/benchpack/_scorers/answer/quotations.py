@@ -7,7 +7,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from benchpack._base import limits
-from benchpack._base.numbers import close, find_numbers, find_spelled
+from benchpack._base.numbers import close
+from benchpack._base.prose_numbers import find_numbers, find_spelled
 from benchpack._base.text import decode, fold, read_text
 from benchpack._scorers.base import excerpt, quoted
 from benchpack._scorers.phrases import contains, plain
