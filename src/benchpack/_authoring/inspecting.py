@@ -26,6 +26,7 @@ def describe(reference: str, variant: str | None, registry: str | None) -> dict[
         "yanked": False,
         "unproven": bool(pack.unsolved()),
         "waivers": pack.waivers(),
+        "mutants": None,
         **(located.release.describe() if located.release else {}),
         "registry": located.registry,
         "default": located.default,

@@ -21,7 +21,7 @@ from benchpack._registry.pack_files import check_files, check_size
 from benchpack._registry.source import Upload
 from benchpack._registry.writing import add_release
 from benchpack._spec.document import display_path
-from benchpack._spec.registry import RegistryEntry
+from benchpack._spec.registry import MutantCount, RegistryEntry
 
 
 @dataclass(frozen=True)
@@ -64,10 +64,16 @@ def publish(
             description=pack.description,
             unproven=bool(validation.unproven),
             waivers=validation.waivers,
+            mutants=mutant_count(validation),
         )
         release = Release(pack.name, pack.version, entry)
         changed = add_release(source, Upload(release, pack.folder, pack.located.files))
     return Published(release, source.label, changed, len(pack.located.files), validation)
+
+
+def mutant_count(validation: Validation) -> MutantCount | None:
+    found = validation.mutants
+    return MutantCount(killed=found.killed, total=found.total) if found else None
 
 
 def published_form(folder: Path, target: Path) -> list[Pack]:

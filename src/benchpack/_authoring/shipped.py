@@ -1,14 +1,18 @@
 """For maintainers: bring the checkout's registry.json and .sha256 files in line with taskpacks/.
 
 Run `python -m benchpack._authoring.shipped [NAME ...]` after changing a pack that no release
-has shipped yet. Yanks and default versions stay as they are.
+has shipped yet. Yanks and default versions stay as they are. Mutants are counted for a pack that
+is new or changed, and again for one that is named.
 """
 
 import argparse
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from benchpack._authoring.publishing import mutant_count
+from benchpack._authoring.validation import validate
 from benchpack._base.errors import BenchError, bad_input, did_you_mean
 from benchpack._base.files import shipped_root, write_atomic
 from benchpack._packs import load
@@ -19,7 +23,7 @@ from benchpack._spec.pack import PACK_FILE
 from benchpack._spec.registry import INDEX_FILE, RegistryEntry
 
 
-def refresh(root: Path, names: Sequence[str] = ()) -> list[Release]:
+def refresh(root: Path, names: Sequence[str] = (), count_mutants: bool = False) -> list[Release]:
     source = FolderSource(root)
     folders = sorted(file.parent for file in source.root.glob(f"taskpacks/[!.]*/[!.]*/{PACK_FILE}"))
     present = dict.fromkeys(folder.parent.name for folder in folders)
@@ -34,7 +38,11 @@ def refresh(root: Path, names: Sequence[str] = ()) -> list[Release]:
             index.remove(name)
             for folder in folders:
                 if folder.parent.name == name:
-                    releases.append(_describe(folder, before.get(folder.name)))
+                    release = _describe(folder, before.get(folder.name))
+                    if count_mutants and (names or not release.entry.mutants):
+                        counted = {"mutants": mutant_count(validate(folder))}
+                        release = replace(release, entry=release.entry.model_copy(update=counted))
+                    releases.append(release)
                     index.put(releases[-1])
             if (default := index.defaults.get(name)) and not index.find(name, default):
                 fix = f'Restore it, or change "default" in {INDEX_FILE}.'
@@ -58,6 +66,7 @@ def _describe(folder: Path, before: RegistryEntry | None) -> Release:
         yank_reason=before.yank_reason if before else None,
         unproven=bool(pack.unsolved()),
         waivers=pack.waivers(),
+        mutants=before.mutants if before and before.digest == pack.digest else None,
     )
     return Release(name, version, entry)
 
@@ -66,7 +75,7 @@ def main() -> int:
     parser = argparse.ArgumentParser("python -m benchpack._authoring.shipped", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="only these packs")
     try:
-        for release in refresh(shipped_root(), parser.parse_args().names):
+        for release in refresh(shipped_root(), parser.parse_args().names, count_mutants=True):
             print(release, release.entry.digest)
     except BenchError as error:
         print(error, file=sys.stderr)

@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -21,7 +21,12 @@ if TYPE_CHECKING:
 Ignore = Annotated[
     list[str] | None, Option(metavar="NAME", help="Switch a warning off. Repeatable.")
 ]
+Strict = Annotated[
+    bool,
+    Option("--strict", help="Fail on surviving mutants, dead rules and a pass by nulls alone."),
+]
 _SHOWN_PROBLEMS = 100
+_SHOWN_SURVIVORS = 20
 _SHOWN_WARNINGS = 5  # of each name
 
 
@@ -130,11 +135,12 @@ def validate(
     judge_model: shared.JudgeModel = None,
     api_base: shared.ApiBase = None,
     ignore: Ignore = None,
+    strict: Strict = False,
     registry: shared.Registry = None,
     allow_code: shared.AllowCode = False,
     as_json: shared.AsJson = False,
 ) -> int:
-    """Prove a pack sound: solutions pass; pitfalls and lazy agents fail."""
+    """Prove a pack sound: solutions pass; pitfalls, mutants and lazy agents fail."""
     from benchpack._authoring.validation import validate
 
     with output.progress_bars() as progress:
@@ -146,6 +152,7 @@ def validate(
             judge_model=judge_model,
             api_base=api_base,
             ignore=ignore,
+            strict=strict,
             allow_code=allow_code,
             progress=progress,
         )
@@ -172,6 +179,7 @@ def publish(
     judge_model: shared.JudgeModel = None,
     api_base: shared.ApiBase = None,
     ignore: Ignore = None,
+    strict: Strict = False,
     allow_code: Annotated[bool, Option("--allow-code", hidden=True)] = False,  # a folder needs none
     as_json: shared.AsJson = False,
 ) -> int:
@@ -187,6 +195,7 @@ def publish(
                 "judge_model": judge_model,
                 "api_base": api_base,
                 "ignore": [*(ignore or ()), "secret-file"],
+                "strict": strict,
                 "progress": progress,
             },
             unproven=unproven,
@@ -210,13 +219,23 @@ def publish(
 
 def _show_findings(findings: Sequence["Finding"], prefix: str, most: int) -> None:
     seen: Counter[str] = Counter()
+    limits = defaultdict(lambda: most, {"surviving-mutant": _SHOWN_SURVIVORS})
     for finding in findings:
         seen[finding.name] += 1
-        if seen[finding.name] <= most:
+        if seen[finding.name] <= limits[finding.name]:
             output.remark(f"{prefix}{finding}")
     for name, times in seen.items():
-        if times > most:
-            output.remark(f"{prefix}and {times - most:,} more [{name}]; --json lists all")
+        if (more := times - limits[name]) > 0:
+            output.remark(f"{prefix}and {more:,} more [{name}]; --json lists all")
+
+
+def _mutant_figures(result: "Validation") -> list[str]:
+    mutants = result.mutants
+    if not mutants or not (mutants.total or mutants.unchecked):
+        return []
+    others = {"survived": mutants.total - mutants.killed, "not checked": mutants.unchecked}
+    figures = [f"{times:,} {label}" for label, times in others.items() if times]
+    return [f"{mutants.killed:,} of {mutants.total:,} killed", *figures]
 
 
 def _show_verdict(result: "Validation") -> None:
@@ -229,9 +248,10 @@ def _show_verdict(result: "Validation") -> None:
     waived = Counter(proof for proofs in result.waivers.values() for proof in proofs)
     lines = {
         "Proofs that hold": [f"{proof} {times:,}" for proof, times in result.proofs.items()],
+        "Mutants": _mutant_figures(result),
         "Waived": [f"{proof} {times:,}" for proof, times in waived.items()],
         "Not proved": result.unproven,
-        "Failed": [f"{each.case} ({each.name})" for each in result.problems if each.case],
+        "Failed": list(dict.fromkeys(f"{p.case} ({p.name})" for p in result.problems if p.case)),
     }
     for label, items in lines.items():
         if items:

@@ -38,12 +38,15 @@ def list_packs(
                 pack.name,
                 _listed_version(pack),
                 _version_count(len(pack.versions), len(pack.yanked_versions)),
+                _killed(pack.mutants) or "-",
                 "built-in" if pack.registry == "built-in" else "named",
                 one_line(pack.description, 70),
             )
             for pack in packs
         ]
-        output.table(("name", "version", "versions", "registry", "description"), rows)
+        output.table(
+            ("name", "version", "versions", "mutants killed", "registry", "description"), rows
+        )
 
 
 def _listed_version(pack: "ListedPack") -> str:
@@ -53,6 +56,10 @@ def _listed_version(pack: "ListedPack") -> str:
         "unproven": pack.unproven,
     }
     return _noted(pack.version, notes)
+
+
+def _killed(mutants: dict[str, int] | None, suffix: str = "") -> str:
+    return f"{mutants['killed']:,} of {mutants['total']:,}{suffix}" if mutants else ""
 
 
 def _noted(text: str, notes: dict[str, bool]) -> str:
@@ -113,6 +120,7 @@ def _facts(about: dict[str, Any]) -> dict[str, str]:
         "Python": ", ".join(about["code"]),
         "Cases": ", ".join(f"{times:,} {group}" for group, times in groups.items()),
         "Unproven": "some cases are not proved solvable" if about["unproven"] else "",
+        "Mutants": _killed(about["mutants"], " killed"),
         "Waivers": "; ".join(waivers),
     }
 

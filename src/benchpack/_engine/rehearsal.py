@@ -53,7 +53,7 @@ async def rehearse(
 ) -> tuple[TrialResult, Trial]:
     """Play and score steps, or a function of brief and gateway. The trial's files are not kept."""
     player = run.players[0]
-    with _scratch_attempt(player, case) as attempt:
+    with scratch_attempt(player, case) as attempt:
         agent = agent if callable(agent) else partial(play_steps, agent)
         trial = await play(run, player, case, agent, attempt)
         return await score(run, player.arm, case, trial, attempt), trial
@@ -102,7 +102,7 @@ async def _files_written(
     with suppress(OSError, ValueError):
         return dict(json.loads(cached.read_bytes()))
     files, player = {}, _simulated(run.pack)
-    with _scratch_attempt(player, case) as attempt:
+    with scratch_attempt(player, case) as attempt:
         trial = await play(run, player, case, partial(play_steps, steps), attempt)
         for path in paths:
             with suppress(BenchError):
@@ -116,6 +116,6 @@ def _simulated(pack: Pack) -> Player:
 
 
 @contextmanager
-def _scratch_attempt(player: Player, case: Case) -> Iterator[Attempt]:
+def scratch_attempt(player: Player, case: Case) -> Iterator[Attempt]:
     with tempfile.TemporaryDirectory(prefix="benchpack-") as folder:
         yield Attempt(TrialKey(player.arm.name, case.id, 1), 1, Path(folder), TrialLog(None))

@@ -148,6 +148,7 @@ class ListedPack:
     digest: str
     yanked: bool
     unproven: bool
+    mutants: dict[str, int] | None  # killed and total
     versions: list[str]
     yanked_versions: list[str]
     registry: str
@@ -182,6 +183,7 @@ def _listed(catalog: Catalog, name: str) -> ListedPack:
         digest=shown.entry.digest,
         yanked=shown.entry.yanked,
         unproven=shown.entry.unproven,
+        mutants=shown.describe()["mutants"],
         versions=[each.version for each in index.releases(name)],
         yanked_versions=[each.version for each in index.releases(name) if each.entry.yanked],
         registry=catalog.label,

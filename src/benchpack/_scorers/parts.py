@@ -61,3 +61,10 @@ class Composite(Scorer):
 
     def own_version(self) -> int:
         return self.version
+
+
+def leaves(scorer: Scorer) -> list[Scorer]:
+    """The scorers within it that have no parts, or itself."""
+    if not isinstance(scorer, Composite):
+        return [scorer]
+    return [leaf for part in scorer.members() for leaf in leaves(part.scorer)]

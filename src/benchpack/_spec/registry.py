@@ -11,6 +11,13 @@ REGISTRY_FORMAT = 1
 INDEX_FILE = "registry.json"
 
 
+class MutantCount(Stored):
+    """How the scorers fared against wrong plays derived from the solutions."""
+
+    killed: int = Field(ge=0, description="Those that failed, as they should.")
+    total: int = Field(ge=0, description="Those that were played and scored.")
+
+
 class RegistryEntry(Stored):
     """One published version of a pack."""
 
@@ -27,6 +34,7 @@ class RegistryEntry(Stored):
     waivers: dict[str, dict[str, str]] = Field(
         {}, description="By case id: each waived proof of `bench validate`, and the reason."
     )
+    mutants: MutantCount | None = Field(None, description="Absent if none were played.")
 
 
 class RegistryIndex(Stored):

@@ -17,7 +17,11 @@ WarningName = Literal[
     "no-license",
     "secret-file",
     "untidy-csv",
+    "surviving-mutant",
+    "dead-rule",
+    "null-agent",
 ]
+STRICT: tuple[WarningName, ...] = ("surviving-mutant", "dead-rule", "null-agent")
 WARNINGS: tuple[str, ...] = get_args(WarningName)
 
 
@@ -25,7 +29,7 @@ WARNINGS: tuple[str, ...] = get_args(WarningName)
 class Finding:
     """`name` is a warning's, a failed proof's, or "invalid" for what no waiver can excuse."""
 
-    name: WarningName | Proof | Literal["invalid"]
+    name: WarningName | Proof | Literal["alternatives", "invalid"]
     case: str | None
     cause: str
     fix: str = ""
@@ -46,6 +50,13 @@ def invalid(problems: Iterable[Problem]) -> list[Finding]:
 
 
 @dataclass(frozen=True)
+class Mutants:
+    killed: int
+    total: int  # killed or survived
+    unchecked: int  # no scorer that ran could tell
+
+
+@dataclass(frozen=True)
 class Validation:
     """What `validate` found. The pack is sound if `ok`."""
 
@@ -59,3 +70,4 @@ class Validation:
     warnings: list[Finding] = field(default_factory=list)
     waivers: dict[str, dict[str, str]] = field(default_factory=dict)
     unproven: list[str] = field(default_factory=list)  # cases with no solution or no judge
+    mutants: Mutants | None = None  # None if they were not played

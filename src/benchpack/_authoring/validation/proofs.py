@@ -2,13 +2,16 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from pydantic import JsonValue
+
 from benchpack._authoring.inspecting import fetch_remote_data
-from benchpack._authoring.validation.findings import Finding, invalid
+from benchpack._authoring.validation.findings import Finding, Mutants, invalid
+from benchpack._authoring.validation.mutation import Mutation
 from benchpack._authoring.validation.readable import ReadableContent, Reading
 from benchpack._authoring.validation.warnings import readable_answer
 from benchpack._base.errors import BenchError, ExitCode, Incomplete
@@ -22,6 +25,7 @@ from benchpack._gateway import Brief, Gateway
 from benchpack._packs import CaseScorer, Pack
 from benchpack._scorers.state import State
 from benchpack._scorers.text import TextScorer
+from benchpack._spec.answer import SUBMIT, types_of
 from benchpack._spec.case import Case, Proof, Step
 from benchpack._spec.results import Settings, TrialResult
 from benchpack._spec.trial import Trial
@@ -43,19 +47,26 @@ class ProofResults:
     problems: list[Finding] = field(default_factory=list)
     warnings: list[Finding] = field(default_factory=list)
     unproven: set[str] = field(default_factory=set)
+    mutants: Mutants | None = None
 
     def leave_unproven(self, warning: Finding) -> None:
         self.warnings.append(warning)
         self.unproven.add(str(warning.case))
 
 
-async def prove_pack(pack: Pack, settings: Settings, progress: Progress) -> ProofResults:
+async def prove_pack(
+    pack: Pack, settings: Settings, progress: Progress, with_mutants: bool
+) -> ProofResults:
     # Apart from the rest, because a download that fails does not make the pack invalid.
     await fetch_remote_data(pack, Path(settings.data_dir) if settings.data_dir else None, progress)
     results = ProofResults()
     try:
         async with rehearsal_of(pack, settings, progress=progress) as run:
-            await _play_cases(run, results, progress)
+            mutation = Mutation(run) if with_mutants else None
+            await _play_cases(run, mutation, results, progress)
+            if mutation:
+                results.mutants = mutation.tally
+                results.warnings += mutation.survivors
     except BenchError as error:
         if error.exit_code != ExitCode.BAD_INPUT:
             raise
@@ -63,14 +74,16 @@ async def prove_pack(pack: Pack, settings: Settings, progress: Progress) -> Proo
     return results
 
 
-async def _play_cases(run: Run, results: ProofResults, progress: Progress) -> None:
+async def _play_cases(
+    run: Run, mutation: Mutation | None, results: ProofResults, progress: Progress
+) -> None:
     readable = ReadableContent(run)
     remaining, done = iter(run.cases), 0
 
     async def work() -> None:
         nonlocal done
         for case in remaining:
-            await _play_case(run, readable, case, results)
+            await _play_case(run, readable, mutation, case, results)
             done += 1
             progress("cases", done, len(run.cases))
             await asyncio.sleep(0)  # lets Ctrl-C through
@@ -81,7 +94,11 @@ async def _play_cases(run: Run, results: ProofResults, progress: Progress) -> No
 
 
 async def _play_case(
-    run: Run, readable: ReadableContent, case: Case, results: ProofResults
+    run: Run,
+    readable: ReadableContent,
+    mutation: Mutation | None,
+    case: Case,
+    results: ProofResults,
 ) -> None:
     pack = run.pack
     scorers = pack.scorers(case)
@@ -101,6 +118,9 @@ async def _play_case(
     await proofs.prove(readings)
     results.held.update(proofs.held)
     results.problems += proofs.failures
+    results.warnings += proofs.warnings
+    if mutation and proofs.solved and "solution" in proofs.held and "mutants" not in proofs.waived:
+        await mutation.try_case(case, scorers, proofs.solved, not proofs.lacks_judge)
     if proofs.unjudged:
         cause = f"only its judge could fail {' or '.join(proofs.unjudged)}, which is not proved"
         results.leave_unproven(Finding("judge-only", case.id, cause, _JUDGE_FIX))
@@ -121,12 +141,27 @@ def _nothing_to_check(case: Case, scorers: list[CaseScorer]) -> Finding | None:
     return None
 
 
-def _saying(text: str, calls: Sequence[Reading] = ()) -> Agent:
-    """An agent that makes these calls, and says this whatever the user replies."""
+def _blank_forms(case: Case) -> list[dict[str, JsonValue]]:
+    """All null; and, if the form has arrays, the same with those empty."""
+    fields = case.answer or {}
+    nulls: dict[str, JsonValue] = dict.fromkeys(fields)
+    empty = dict(nulls)
+    for name, each in fields.items():
+        if "array" in types_of(each.json_schema):
+            empty[name] = [] if each.cite is None else {"value": [], "page": None, "quote": None}
+    return [] if not fields else [nulls] if empty == nulls else [empty, nulls]
+
+
+def _saying(
+    text: str, calls: Sequence[Reading] = (), form: dict[str, JsonValue] | None = None
+) -> Agent:
+    """An agent that makes these calls, submits this form, and says this whatever the user replies."""
 
     async def agent(brief: Brief, gateway: Gateway) -> str:
         for each in calls:
             await gateway.call_tool(each.call.tool, each.call.args)
+        if form:
+            await gateway.call_tool(SUBMIT, form)
         while await gateway.end_turn(text) is not None:
             pass
         return text
@@ -139,21 +174,33 @@ class _CaseProofs:
     run: Run
     case: Case
     scorers: Sequence[CaseScorer]
-    held: list[Proof] = field(default_factory=list)
+    held: list[str] = field(default_factory=list)
+    warnings: list[Finding] = field(default_factory=list)
     failures: list[Finding] = field(default_factory=list)
     unjudged: list[str] = field(default_factory=list)  # agents that only a judge could fail
     solved: Trial | None = None
     unfired: list[str] = field(default_factory=list)
+    # Forms with which a lazy agent might get past `answer`, though alone they do not pass.
+    blank_forms: list[dict[str, JsonValue]] = field(default_factory=list)
+
+    @property
+    def waived(self) -> Collection[str]:
+        return self.case.waive or {}
 
     @cached_property
     def lacks_judge(self) -> bool:
-        judged = any("judge" in each.scorer.versions(each.entry.use) for each in self.scorers)
-        return judged and not self.run.settings.judge_model
+        if self.run.settings.judge_model:
+            return False
+        parts = (part for each in self.scorers for part in each.scorer.judged_parts())
+        return any(not (self.run.settings.judge_models and part.judge_models()) for part in parts)
 
     async def prove(self, readings: Sequence[Reading]) -> None:
-        case, waived = self.case, self.case.waive or {}
+        case, waived = self.case, self.waived
         if case.solution is not None and "solution" not in waived:
             await self._prove_solution(case.solution, twice="repeat" not in waived)
+        if "solution" not in waived:
+            for name, steps in (case.alternatives or {}).items():
+                await self._prove_alternative(name, steps)
         if "pitfalls" not in waived:
             for name, steps in (case.pitfalls or {}).items():
                 result, _ = await self._play(steps)
@@ -162,8 +209,9 @@ class _CaseProofs:
         if "idle" not in waived:
             result, _ = await self._play(())
             self._must_fail("idle", "the idle agent, which does nothing,", result)
+        await self._submit_nothing()
         if "echo" not in waived:
-            result, _ = await self._play(_saying(case.task))
+            result = await self._say(case.task)
             self._must_fail("echo", "an agent that only repeats the task", result)
         if "paste" not in waived:
             result = await self._paste(readings)
@@ -184,12 +232,42 @@ class _CaseProofs:
                 scores = " and then ".join(f"{r.score} ({r.outcome})" for r in (first, second))
                 self._fail("repeat", f"played twice, the solution scores {scores}")
 
+    async def _prove_alternative(self, name: str, steps: Sequence[Step]) -> None:
+        result, trial = await self._play(steps)
+        self.unfired = [each for each in self.unfired if each in result.unfired_faults]
+        if result.outcome == "pass":
+            self.held.append("alternatives")
+        else:
+            cause = f'the alternative "{name}" fails: {result.reason}{_failed_call(trial)}'
+            fix = "Mend it, or the scorer that rejects a right play."
+            self.failures.append(Finding("alternatives", self.case.id, cause, fix))
+
+    async def _submit_nothing(self) -> None:
+        for form in _blank_forms(self.case):
+            result, _ = await self._play(_saying("I could not find out.", form=form))
+            if result.outcome != "pass":
+                self.blank_forms.append(form)
+            elif "mutants" not in self.waived and not self.warnings:
+                cause = "an agent that only submits nulls and empty arrays passes"
+                fix = "Require the attempt, as with {use: called, tool: NAME}, or expect a value."
+                self.warnings.append(Finding("null-agent", self.case.id, cause, fix))
+        if len(self.blank_forms) < len(_blank_forms(self.case)):
+            self.blank_forms = []  # whatever is said would pass, which is the same hole
+
+    async def _say(self, text: str, calls: Sequence[Reading] = ()) -> TrialResult:
+        """Also with a blank form, so that the want of one is not all that fails it."""
+        for form in (None, *self.blank_forms):
+            result, _ = await self._play(_saying(text, calls, form))
+            if result.outcome != "fail":
+                break
+        return result
+
     async def _paste(self, readings: Sequence[Reading]) -> TrialResult:
         """First with no calls in the trial, so that no budget, rule or fault is what fails it."""
         system = self.run.pack.spec.system
         texts = dict.fromkeys([system, *(each.text for each in reversed(readings))])
         pasted = "\n\n".join(filter(None, texts))
-        result, _ = await self._play(_saying(pasted))
+        result = await self._say(pasted)
         failed = {score.scorer for score in result.scores if score.verdict == "fail"}
         counted = [each for each in self.scorers if each.weight or each.required]
         see_calls = [_sees_calls(each) for each in counted if each.name in failed]
@@ -199,7 +277,7 @@ class _CaseProofs:
         # Then with the calls, keeping to the tools that the solution shows to be in order.
         approved = {step.call for step in self.case.solution or ()}
         calls = [each for each in readings if each.call.tool in approved] or readings
-        return (await self._play(_saying(pasted, calls)))[0]
+        return await self._say(pasted, calls)
 
     async def _play(self, agent: Sequence[Step] | Agent) -> tuple[TrialResult, Trial]:
         played = await rehearse(self.run, self.case, agent)
@@ -228,7 +306,7 @@ class _CaseProofs:
 
 def _sees_calls(each: CaseScorer) -> bool:
     """Whether calls that only read could change its verdict."""
-    if each.entry.use in ("citations", "judge"):
+    if each.entry.use == "citations" or each.scorer.judged_parts():
         return True
     return not (isinstance(each.scorer, TextScorer | State) or each.scorer.reads())
 

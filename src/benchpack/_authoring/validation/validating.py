@@ -6,7 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypedDict, Unpack
 
-from benchpack._authoring.validation.findings import WARNINGS, Finding, Validation, invalid
+from benchpack._authoring.validation.dead_rules import dead_rules
+from benchpack._authoring.validation.findings import STRICT, WARNINGS, Finding, Validation, invalid
 from benchpack._authoring.validation.proofs import prove_pack
 from benchpack._authoring.validation.warnings import about_pack
 from benchpack._base.errors import BenchError, bad_input, did_you_mean
@@ -29,6 +30,7 @@ class ValidateOptions(TypedDict, total=False):
     judge_model: str | None
     api_base: str | None
     ignore: str | Sequence[str] | None
+    strict: bool | None
     progress: Progress | None
 
 
@@ -52,7 +54,8 @@ def validate_located(
     located: Located, options: ValidateOptions, original: Path | None = None
 ) -> Validation:
     """Findings point into `original`, if `located` is a copy of it."""
-    settings, ignored = make_settings(options), repeatable(options.get("ignore"))
+    settings = make_settings({**options, "strict": None})  # a run's `strict` is another matter
+    ignored = repeatable(options.get("ignore"))
     for name in ignored:
         if name not in WARNINGS:
             raise bad_input("--ignore", *_unknown_warning(name))
@@ -65,10 +68,15 @@ def validate_located(
     pack = variants[0] if wanted is None else read_pack(located, wanted)
     if located.published and not settings.allow_code:
         check_code(pack, allow_code=False)
-    results = wait_for(prove_pack(pack, settings, options.get("progress") or no_progress))
+    ignored += pack.spec.ignore_warnings
+    progress = options.get("progress") or no_progress
+    results = wait_for(prove_pack(pack, settings, progress, "surviving-mutant" not in ignored))
     problems = [*_unknown_ignored(pack), *results.problems]
-    warnings = [*about_pack(pack), *results.warnings]
-    warnings = [w for w in warnings if w.name not in (*ignored, *pack.spec.ignore_warnings)]
+    warnings = [*about_pack(pack), *dead_rules(pack), *results.warnings]
+    warnings = [w for w in warnings if w.name not in ignored]
+    if options.get("strict"):
+        problems += [each for each in warnings if each.name in STRICT]
+        warnings = [each for each in warnings if each.name not in STRICT]
     places = _Places(pack, original or pack.folder)
     return Validation(
         ok=not problems,
@@ -81,6 +89,7 @@ def validate_located(
         warnings=places.add_to(warnings),
         waivers=pack.waivers(),
         unproven=[case.id for case in pack.cases if case.id in results.unproven],
+        mutants=results.mutants,
     )
 
 
