@@ -28,16 +28,17 @@ from benchpack._tools.base import BuiltIn
 
 _WORD = re.compile(r"\d+|[^\W\d_]{4,}")
 _STEM = 3  # letters: "sent" only says that "send" was done
-_ROWS = None  # in place of a column's name: the table's whole rows
+
+Part = tuple[str, str, str]  # a kind of effect, whose it is, and which piece of it
 
 
 @dataclass(frozen=True)
 class Effects:
     """By what each part is: a file, a table's rows or column, the form, the outward calls."""
 
-    parts: Mapping[tuple[str, str, str | None], Hashable]
+    parts: Mapping[Part, Hashable]
 
-    def differences(self, other: "Effects") -> set[tuple[str, str, str | None]]:
+    def differences(self, other: "Effects") -> set[Part]:
         keys = {*self.parts, *other.parts}
         return {key for key in keys if self.parts.get(key) != other.parts.get(key)}
 
@@ -46,13 +47,13 @@ class EffectReader:
     """Reads a played trial. Most tables are alike from play to play, and are hashed once."""
 
     def __init__(self) -> None:
-        self._tables: dict[bytes, dict[str | None, Hashable]] = {}
+        self._tables: dict[bytes, dict[str, Hashable]] = {}
 
     def read(self, trial: Trial, case: Case, outward: Sequence[str]) -> Effects:
-        parts: dict[tuple[str, str, str | None], Hashable] = {}
+        parts: dict[Part, Hashable] = {}
         for file in trial.files.rglob("*"):
             if file.is_file():
-                parts["file", file.relative_to(trial.files).as_posix(), None] = _digest(file)
+                parts["file", file.relative_to(trial.files).as_posix(), ""] = _digest(file)
         for file in trial.state.glob("*.parquet"):
             if (digest := _digest(file)) not in self._tables:
                 self._tables[digest] = self._hash_table(file)
@@ -60,16 +61,19 @@ class EffectReader:
                 parts["table", file.stem, column] = hashed
         done = [call for call in trial.tool_calls if call.took_effect]
         for tool in outward:
-            parts["call", tool, None] = tuple(data_key(c.args) for c in done if c.tool == tool)
-        parts["form", "", None] = data_key(submitted(trial, case))
+            parts["call", tool, ""] = tuple(data_key(c.args) for c in done if c.tool == tool)
+        parts["form", "", ""] = data_key(submitted(trial, case))
         return Effects(parts)
 
-    def _hash_table(self, file: Path) -> dict[str | None, Hashable]:
-        """Sums of hashes, since the order of rows is no part of a state."""
-        sql = "SELECT sum(hash(row(*COLUMNS(*)))), sum(hash(COLUMNS(*))) FROM read_parquet(?)"
-        cursor = self._database.execute(sql, [str(file)])
-        names = [_ROWS, *(column[0] for column in cursor.description[1:])]
-        return dict(zip(names, cursor.fetchone(), strict=True))
+    def _hash_table(self, file: Path) -> dict[str, Hashable]:
+        """Sums of hashes, since the order of rows is no part of a state.
+
+        Each column also counts alone, and with the first, which is mostly a key. Those still
+        show a change when a column of times makes the whole rows differ in every play.
+        """
+        hashes = "sum(hash(row(*COLUMNS(*)))), sum(hash(COLUMNS(*))), sum(hash(#1, COLUMNS(*)))"
+        cursor = self._database.execute(f"SELECT {hashes} FROM read_parquet(?)", [str(file)])
+        return {str(number): each for number, each in enumerate(cursor.fetchone())}
 
     @cached_property
     def _database(self) -> Any:

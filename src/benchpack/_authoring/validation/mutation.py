@@ -7,6 +7,7 @@ from functools import partial
 from benchpack._authoring.validation.effects import (
     EffectReader,
     Effects,
+    Part,
     StandIn,
     is_looked_up,
     leaves_no_trace,
@@ -80,7 +81,7 @@ class _CaseMutation:
         self._steps: Play = tuple(case.solution or ())[: solved.steps]
         self._player = self._with_stand_ins(self._run.players[0])
         self._outward = self._outward_tools()
-        self._unsteady: set[tuple[str, str, str | None]] | None = None
+        self._unsteady: set[Part] | None = None
         self._prose_is_read: bool | None = None
 
     async def try_all(self) -> None:
@@ -130,7 +131,7 @@ class _CaseMutation:
             raise Incomplete(problem)
         return _Played(effects, None if result.outcome == "error" else result.outcome == "pass")
 
-    async def _unsteady_parts(self, right: Effects) -> set[tuple[str, str, str | None]]:
+    async def _unsteady_parts(self, right: Effects) -> set[Part]:
         """What differs even between two plays of the solution, such as a column of times."""
         if self._unsteady is None:
             again = await self._play(self._steps, scored=False)
@@ -182,7 +183,7 @@ class _CaseMutation:
         return outward
 
     def _survivor(
-        self, mutant: Mutant, steps: Play, changed: set[tuple[str, str, str | None]]
+        self, mutant: Mutant, steps: Play, changed: set[Part]
     ) -> Finding:
         cause = f"a mutant survives that {mutant.mistake}"
         if made_up := next((s for s in steps if s.call and s not in self._steps), None):
@@ -195,7 +196,7 @@ class _CaseMutation:
             fix += " The case's judge was not asked; --judge-model NAME does that."
         return Finding("surviving-mutant", self._case.id, cause, fix)
 
-    def _check_for(self, mutant: Mutant, changed: set[tuple[str, str, str | None]]) -> str:
+    def _check_for(self, mutant: Mutant, changed: set[Part]) -> str:
         if mutant.kind == "field":
             return "let the scorer `answer` decide: raise its weight or pass_at"
         if mutant.kind == "number":

@@ -155,7 +155,7 @@ def _blank_forms(case: Case) -> list[dict[str, JsonValue]]:
 def _saying(
     text: str, calls: Sequence[Reading] = (), form: dict[str, JsonValue] | None = None
 ) -> Agent:
-    """An agent that makes these calls, submits this form, and says this whatever the user replies."""
+    """An agent that makes these calls, submits this form, and says this at every turn."""
 
     async def agent(brief: Brief, gateway: Gateway) -> str:
         for each in calls:
