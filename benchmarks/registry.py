@@ -87,7 +87,8 @@ def resolving(scratch: Path, total: int, rounds: int) -> None:
 
 def validating(scratch: Path, cases: int, rounds: int) -> None:
     sizes = (1, cases, 10 * cases)
-    commands = {f"{n:,}": ["validate", write_pack(scratch / f"cases-{n}", n)] for n in sizes}
+    validate = ["validate", "--ignore", "surviving-mutant"]  # validate.py measures mutants
+    commands = {f"{n:,}": [*validate, write_pack(scratch / f"cases-{n}", n)] for n in sizes}
     figures = measure(commands, rounds)
     start = figures["1"][1]
     print("bench validate, by cases")

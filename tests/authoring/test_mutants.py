@@ -179,7 +179,7 @@ def test_a_dead_rule_is_named_wherever_it_stands(args, told):
     rule = {"use": "not_called", "tool": "pay", "args": args}
     preset = "description: No pay.\nparts: [" + str(rule) + "]"
     case = {
-        "scorers": [rule, {"use": "own@1"}, {"use": "any_of", "of": [rule, rule | {"tool": []}]}],
+        "scorers": [rule, {"use": "own@1"}, rule | {"tool": []}],
         "must_not_do": ["pay"],
         "user": [{"say": "Yes.", "when": "May I", "grants": [{"tool": "pay", "args": args}]}],
     }

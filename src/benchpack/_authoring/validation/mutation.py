@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from pydantic import JsonValue
+
 from benchpack._authoring.validation.effects import (
     EffectReader,
     Effects,
@@ -182,13 +184,11 @@ class _CaseMutation:
                 outward.append(name)
         return outward
 
-    def _survivor(
-        self, mutant: Mutant, steps: Play, changed: set[Part]
-    ) -> Finding:
+    def _survivor(self, mutant: Mutant, steps: Play, changed: set[Part]) -> Finding:
         cause = f"a mutant survives that {mutant.mistake}"
         if made_up := next((s for s in steps if s.call and s not in self._steps), None):
             if mutant.kind == "argument":
-                cause += f" to {show_json(made_up.args[mutant.key], 60)}"
+                cause += f" to {_where_changed(made_up.args[mutant.key], mutant.right)}"
             elif mutant.kind == "extra":
                 cause += f": {show_json(made_up.args, 80)}"
         fix = f"To kill it: {self._check_for(mutant, changed)}."
@@ -223,3 +223,12 @@ class _CaseMutation:
         if files := sorted({name for kind, name, _ in changed if kind == "file"}):
             return f"score the file {files[0]}, or add {on_calls}"
         return f"add {on_calls}"
+
+
+def _where_changed(wrong: JsonValue, right: JsonValue) -> str:
+    """A long text is shown from shortly before its first difference."""
+    if isinstance(wrong, str) and isinstance(right, str):
+        pairs = enumerate(zip(wrong, right, strict=False))
+        same = next((index for index, (one, other) in pairs if one != other), 0)
+        wrong = f"…{wrong[same - 30 :]}" if same > 40 else wrong
+    return show_json(wrong, 60)
