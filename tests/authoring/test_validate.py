@@ -26,7 +26,8 @@ def failed(case=None, **keys):
 def test_the_example_pack_is_proved_and_no_bundle_is_left():
     report = bench("validate", REFUND_DESK, "--json").json
     proofs = {"solution": 6, "repeat": 6, "pitfalls": 3, "idle": 6, "echo": 6, "paste": 6}
-    assert (report["ok"], report["proofs"], report["warnings"]) == (True, proofs, [])
+    assert (report["ok"], report["proofs"]) == (True, proofs)
+    assert {each["name"] for each in report["warnings"]} == {"surviving-mutant"}
     assert list(Path().iterdir()) == []
 
 
@@ -157,7 +158,7 @@ def test_what_needs_a_judge_is_unproven_without_one(serve_model, case):
     folder = judged_pack(**case)
     result = benchpack.validate(folder, ignore=["happy-path-only"])
     assert (result.ok, result.unproven) == (True, ["capital"])
-    assert [each.name for each in result.warnings] == ["judge-only"]
+    assert [w.name for w in result.warnings if w.name != "surviving-mutant"] == ["judge-only"]
     assert "pitfalls" not in result.proofs
     strict, lax = serve_model(judge("Paris".__eq__)), serve_model(judge(bool))
     result = benchpack.validate(folder, judge_model="m", api_base=strict.url)
