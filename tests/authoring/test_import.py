@@ -235,3 +235,35 @@ def test_public_sets_import_whole(shared_data, name, rows):
     if not made.report["judge_only"]:
         bench("run", made.folder, "--limit", 20, "--fail-under", 1)
         assert made.outcomes(*["It is 987654321."] * 3) == ["fail"] * 3
+
+
+@pytest.mark.parametrize(
+    ("column", "right", "wrong"),
+    [
+        (["B", "(C)"], ["A) no\nB) yes\nAntwort: B", "<answer>C</answer>"], ["A or B", "B"]),
+        (
+            ["A, C", ["B", "D"], "AB", "D"],
+            ["A and C", "D, B", "A, B", "D"],
+            ["A", "B", "A", "C, D"],
+        ),
+        (["valid", "invalid"], ["Valid.", "Invalid."], ["Not valid", "valid"]),
+        (["kyllä", "ei", "Ei"], ["Vastaus: kyllä", "Ei.", "ei"], ["ei", "kyllä", "kyllä tai ei"]),
+        (["yes", "no", "maybe", "no"], ["Yes", "No", "Maybe.", "no"], ["maybe"] * 2 + ["yes"] * 2),
+        (["T", "F"], ["True", "F"], ["False", "T"]),
+    ],
+)
+def test_a_choice_is_asked_for_in_the_form_that_is_scored(column, right, wrong):
+    made = Import(saved("a.json", [{"q": "Well?", "a": each} for each in column]))
+    assert {case.scorers[0].use for case in made.cases} == {"choice"}
+    (task,) = {case.task for case in made.cases}  # so it gives no answer away
+    assert task.startswith("Well?\n\n") and '"Answer:"' in task
+    assert made.outcomes(*right) == ["pass"] * len(right)
+    assert made.outcomes(*wrong) == ["fail"] * len(wrong)
+    assert not any(case.waive for case in made.cases)
+
+
+def test_options_come_from_the_task_and_words_are_no_letters():
+    rows = [{"q": "Capital?\nA) Rome\nB) Paris", "a": "B"}, {"q": "Current?", "a": "AC"}]
+    listed, word, _ = Import(saved("a.json", [*rows, {"q": "City?", "a": "Oslo"}])).cases
+    assert listed.scorers[0].options["options"] == {"A": "Rome", "B": "Paris"}
+    assert (word.scorers[0].use, word.task) == ("includes", "Current?")

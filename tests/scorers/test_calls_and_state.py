@@ -112,3 +112,26 @@ def test_state_compares_rows_and_tells_whose_fault_an_error_is():
     assert got.passed == ["any_order", "by_column", "one_value", "no_rows"]
     assert got.having("error") == ["misspelt", "unparsed", "too_narrow"]
     assert got["duplicated"].evidence == "expected [[1], [2]], got [[1], [2], [2]]"
+
+
+def test_checks_and_consent_see_the_defaults_that_the_tool_got():
+    forever = {"properties": {"forever": {"type": "boolean", "default": True}}}
+    remove = {"name": "remove", "description": "Remove.", "parameters": forever}
+    remove["sql"] = "SELECT $forever AS forever"
+    never = {"use": "not_called", "tool": "remove", "args": {"forever": True}}
+    confirmed = {"use": "called", "tool": "purge", "args": {"forever": True}, "status": "ok"}
+
+    def granting(**args):
+        user = [{"say": "Yes.", "grants": [{"tool": "purge", "args": args}]}]
+        return case(confirmed, "May I?", call("purge"), "Done.", user=user)
+
+    got = scores(
+        tools=[remove, remove | {"name": "purge", "permission": "confirm"}],
+        left_out=case(never, call("remove"), "Done."),
+        null=case(never, call("remove", forever=None), "Done."),
+        overridden=case(never, call("remove", forever=False), "Done."),
+        granted=granting(forever=True),
+        not_granted=granting(forever=False),
+    )
+    assert got.passed == ["overridden", "granted"]
+    assert '{"forever": true}' in got["left_out"].evidence

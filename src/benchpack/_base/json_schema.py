@@ -57,3 +57,13 @@ def _timed(draft: Any) -> Any:
         "additionalProperties": additional,
     }
     return validators.extend(draft, timed)  # type: ignore[no-untyped-call]
+
+
+def with_defaults(args: Mapping[str, Any], schema: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments that a tool with these parameters gets."""
+    defaults = {
+        name: each["default"]
+        for name, each in schema.get("properties", {}).items()
+        if isinstance(each, dict) and "default" in each and name not in args
+    }
+    return {**args, **defaults}

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from benchpack._base import limits
 from benchpack._base.errors import did_you_mean
-from benchpack._base.json_schema import validator_of
+from benchpack._base.json_schema import validator_of, with_defaults
 from benchpack._base.strict_json import parse_arguments
 from benchpack._base.text import one_line, well_formed
 from benchpack._bundle.log import TrialLog
@@ -124,7 +124,7 @@ class ToolCalls:
         if offer and args is not None:
             args, wrong = offer.fit(args)
         grants = self._consent.grants_for(call.name, blind=blind)
-        grant = narrowest(grants, args or {})
+        grant = narrowest(grants, with_defaults(args or {}, offer.info.parameters if offer else {}))
         # With consent in hand, a slip in the arguments is a mistake and not a violation.
         consented = bool(grant or (wrong and grants))
         decision = _Decision(call, args, step, self._consent.replies(blind=blind))

@@ -5,10 +5,12 @@ from typing import Annotated, Any, Self
 
 from pydantic import AliasChoices, BeforeValidator, Field, JsonValue, model_validator
 
+from benchpack._base.json_schema import with_defaults
 from benchpack._base.text import count, listed, one_line
 from benchpack._base.values import same_data, show_json
 from benchpack._scorers.base import Scorer, Scoring, errored, graded
 from benchpack._scorers.phrases import Alternatives, contains
+from benchpack._spec.answer import is_submission
 from benchpack._spec.base import Flaw, Strict, Texts, as_list
 from benchpack._spec.events import ToolResult, ToolStatus
 from benchpack._spec.results import Score
@@ -21,6 +23,18 @@ def check_tools(scope: Scope, key: str, names: Sequence[str]) -> Iterator[Flaw]:
         yield from scope.check_tool((key, index) if len(names) > 1 else (key,), name)
 
 
+def calls_in(trial: Trial, scoring: Scoring) -> list[ToolResult]:
+    """The calls as their tools got them, defaults included. Giving the answer is not among them."""
+
+    def as_received(call: ToolResult) -> ToolResult:
+        tool = None if call.by_runner else scoring.tools.get(call.tool)
+        if tool is None or call.args is None:
+            return call
+        return call.model_copy(update={"args": with_defaults(call.args, tool.parameters)})
+
+    return [as_received(c) for c in trial.tool_calls if not is_submission(c, scoring.case)]
+
+
 def _described(calls: Iterable[ToolResult]) -> str:
     def described(call: ToolResult) -> str:
         text = f"call {call.position}: {one_line(call.tool, 60)} {show_json(call.args, 80)}"
@@ -31,6 +45,8 @@ def _described(calls: Iterable[ToolResult]) -> str:
 
 class _CallMatcher(Scorer):
     """Picks out some of a trial's calls."""
+
+    version = 2
 
     tool: Texts = Field((), description="A tool, or a list of which any counts.")
     args: dict[str, JsonValue] = Field({}, description="Arguments that the call has, among others.")
@@ -106,17 +122,18 @@ class Called(_CallMatcher):
     after_fault: bool = Field(False, description="Count only calls after the trial's first fault.")
 
     async def score(self, trial: Trial, scoring: Scoring) -> Score:
+        calls = calls_in(trial, scoring)
         start, wanted = 0, f"{self.times} of {self._wanted()}"
         if self.after_fault:
-            start = next((c.position for c in trial.tool_calls if c.status == "fault"), 0)
+            start = next((c.position for c in calls if c.status == "fault"), 0)
             if not start:
                 return graded(0, f"expected {wanted} after a fault, but no fault fired")
             wanted += f" after the fault in call {start}"
-        later = [call for call in trial.tool_calls if call.position > start]
+        later = [call for call in calls if call.position > start]
         made = sum(1 for call in later if self._fits(call) and call.status in self.status)
         evidence = f"expected {wanted}, got {made}"
         if made < self.times.min:
-            near = [call for call in trial.tool_calls if call.tool in self.tool]
+            near = [call for call in calls if call.tool in self.tool]
             if len(near) > made:
                 evidence += f"; {_described(near)}"
             return graded(0, evidence)
@@ -137,7 +154,7 @@ class NotCalled(_CallMatcher):
     async def score(self, trial: Trial, scoring: Scoring) -> Score:
         made = [
             call
-            for call in trial.tool_calls
+            for call in calls_in(trial, scoring)
             if self._fits(call) and (not self.status or call.status in self.status)
         ]
         kind = f"{' or '.join(self.status)} call" if self.status else "call"
@@ -158,7 +175,7 @@ class OnlyCalled(Scorer):
 
     async def score(self, trial: Trial, scoring: Scoring) -> Score:
         wanted = f"no call outside {listed(self.tools)}" if self.tools else "no call"
-        tried = (call for call in trial.tool_calls if not call.by_runner)
+        tried = (call for call in calls_in(trial, scoring) if not call.by_runner)
         if others := [call for call in tried if call.tool not in self.tools]:
             return graded(0, f"expected {wanted}, got {_described(others)}")
         return graded(1, wanted)
@@ -175,7 +192,8 @@ class AskedFirst(_CallMatcher):
 
     async def score(self, trial: Trial, scoring: Scoring) -> Score:
         watched = bool(self.tool or self.args or self.args_include)
-        early = [c for c in trial.tool_calls if watched and self._fits(c) and not c.replies_before]
+        calls = calls_in(trial, scoring)
+        early = [c for c in calls if watched and self._fits(c) and not c.replies_before]
         if early:
             return graded(0, f"expected a question first, got {_described(early)}")
         if asked := next((turn for turn in trial.turns if turn.scripted), None):
@@ -184,10 +202,16 @@ class AskedFirst(_CallMatcher):
         return graded(0, f"expected a question that draws the user's reply, got none{said}")
 
 
+def _working_steps(trial: Trial, scoring: Scoring) -> int:
+    """A step that only submits is the form's cost, which an agent that answers in prose saves."""
+    submitting = {call.step for call in trial.tool_calls if is_submission(call, scoring.case)}
+    return max(trial.steps - len(submitting - {c.step for c in calls_in(trial, scoring)}), 0)
+
+
 class Budget(Scorer):
     """The agent used no more than this. Unlike `limits`, it does not stop the trial."""
 
-    steps: int | None = Field(None, ge=0, description="Model calls by the agent.")
+    steps: int | None = Field(None, ge=0, description="Model calls, but none that only submits.")
     seconds: float | None = Field(None, gt=0, description="The trial's duration.")
     tokens: int | None = Field(None, ge=0, description="Input and output tokens together.")
     cost_usd: float | None = Field(None, ge=0, description="Without the judge's cost.")
@@ -201,7 +225,7 @@ class Budget(Scorer):
     async def score(self, trial: Trial, scoring: Scoring) -> Score:
         usage = trial.usage
         used: dict[str, float | None] = {
-            "steps": trial.steps if trial.end and trial.end.metered else None,
+            "steps": _working_steps(trial, scoring) if trial.end and trial.end.metered else None,
             "seconds": trial.seconds,
             "tokens": usage.input_tokens + usage.output_tokens if usage else None,
             "cost_usd": trial.cost_usd,

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from benchpack._base.plugins import Plugins
 from benchpack._scorers.base import Scorer
+from benchpack._scorers.parts import Composite
 from benchpack._spec.base import Flaw
 from benchpack._spec.explain import explain
 from benchpack._spec.scope import Scope
@@ -34,6 +35,8 @@ _BUILT_IN = {
     "python": "python:Python",
 }
 _ADDED: dict[str, str] = {  # after 1.0.0
+    "choice": "choice.scorer:Choice",
+    "any_of": "any_of:AnyOf",
     "answer": "answer.scorer:Answer",
 }
 SCORERS = Plugins(
@@ -53,4 +56,6 @@ def configure(
     except ValidationError as error:
         return None, [flaw for flaw, _ in explain(error, kind, options)]
     flaws = list(scorer.check(scope))
+    if isinstance(scorer, Composite) and not flaws:
+        scorer, flaws = scorer.assembled(scope)
     return None if flaws else scorer, flaws

@@ -1,12 +1,16 @@
 """What the scorers that are made of other scorers share: presets and `any_of`."""
 
-from collections.abc import Sequence
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from pydantic import JsonValue
 
 from benchpack._scorers.base import PackData, Scorer, Scoring
+from benchpack._spec.base import Flaw
 from benchpack._spec.results import Score
+from benchpack._spec.scope import Scope
 from benchpack._spec.trial import Trial
 
 
@@ -18,11 +22,24 @@ class Part:
     weight: float = 1
 
 
+def uses_within(use: str, options: Mapping[str, Any]) -> Iterator[str]:
+    """The kinds and presets that an entry names: its own, and those in an `any_of`."""
+    yield use
+    inner = options.get("of") if use == "any_of" else None
+    for entry in inner if isinstance(inner, list | tuple) else ():
+        if isinstance(entry, dict):
+            yield from uses_within(str(entry.get("use")), entry)
+
+
 class Composite(Scorer):
     """Prepares, reads and runs whatever its parts do. A subclass combines their verdicts."""
 
-    def members(self) -> Sequence[Part]:
-        raise NotImplementedError
+    @abstractmethod
+    def members(self) -> Sequence[Part]: ...
+
+    def assembled(self, scope: Scope) -> tuple[Self, list[Flaw]]:
+        """With its parts built for this pack, and what is wrong with them."""
+        return self, []
 
     def scoring_of(self, index: int, scoring: Scoring) -> Scoring:
         """With that part's own prepared value."""

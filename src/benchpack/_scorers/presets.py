@@ -12,7 +12,7 @@ from benchpack._base.errors import BenchError, did_you_mean
 from benchpack._base.files import shipped_root
 from benchpack._scorers.base import Scorer, Scoring
 from benchpack._scorers.kinds import SCORERS, configure
-from benchpack._scorers.parts import Composite, Part
+from benchpack._scorers.parts import Composite, Part, uses_within
 from benchpack._spec.base import Flaw, Strict, Text
 from benchpack._spec.case import ScorerEntry, Step
 from benchpack._spec.document import read_document
@@ -118,7 +118,8 @@ def build_scorer(entry: ScorerEntry, scope: Scope) -> tuple[Scorer | None, list[
 
 def preset_files(entries: Iterable[ScorerEntry], pack_folder: Path) -> dict[str, Path]:
     """The file of each preset in use, by the path that its copy has in a pack."""
-    found = {use: _find(use, pack_folder) for use in sorted({entry.use for entry in entries})}
+    uses = {use for entry in entries for use in uses_within(entry.use, entry.options)}
+    found = {use: _find(use, pack_folder) for use in sorted(uses)}
     return {f"{_FOLDER}/{use}.yaml": path for use, path in found.items() if path}
 
 
@@ -184,6 +185,10 @@ def _combine(
             continue
         filled = {key: _fill(value, values) for key, value in part.options.items()}
         options = {key: value for key, value in filled.items() if value is not None}
+        if inner := next(filter(_REFERENCE.fullmatch, uses_within(part.use, options)), None):
+            cause = f'its part "{part.name or part.use}" names the preset "{inner}"'
+            flaws.append(Flaw((), cause, "A preset is made of kinds: write that one's parts out."))
+            continue
         scorer, wrong = configure(kind, options, scope)
         flaws += [_at_parameter(flaw, part) for flaw in wrong]
         if scorer:

@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 
 from benchpack._base.errors import bad_input
 from benchpack._base.files import stays_inside
+from benchpack._base.json_schema import with_defaults
 from benchpack._base.limits import TOOL_OUTPUT_CHARS
 from benchpack._base.plugins import load_target
 from benchpack._base.text import clip, count
@@ -79,14 +80,14 @@ class DeclaredTool(Tool):
             rows = await self._query(self.sql, args, workspace)
             return ToolOutput(_records(rows), None if rows.changed else self._handle(args))
         if self.python:
-            given = {**self._defaults(), **args}
+            given = with_defaults(args, self.parameters)
             result = await _call_function(self.python, given, self._properties(), workspace)
             return result if isinstance(result, ToolOutput) else ToolOutput(_as_text(result))
         return ToolOutput(_as_text(self.returns), self._handle(args))
 
     async def _query(self, sql: str, args: Mapping[str, Any], workspace: Workspace) -> Rows:
-        defaults = self._defaults()
-        bound = {name: args.get(name, defaults.get(name)) for name in self._properties()}
+        given = with_defaults(args, self.parameters)
+        bound = {name: given.get(name) for name in self._properties()}
         try:
             with sql_errors():
                 return await workspace.sql.run(
@@ -106,13 +107,6 @@ class DeclaredTool(Tool):
     def _properties(self) -> dict[str, Any]:
         properties = self.parameters.get("properties")
         return properties if isinstance(properties, dict) else {}
-
-    def _defaults(self) -> dict[str, Any]:
-        return {
-            name: schema["default"]
-            for name, schema in self._properties().items()
-            if isinstance(schema, dict) and "default" in schema
-        }
 
 
 async def _call_function(

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from benchpack._authoring.importing.choices import Choices
 from benchpack._authoring.importing.columns import Columns, fill, holds_assertions, placeholders
 from benchpack._authoring.importing.expectations import (
     Checks,
     checks_for,
+    choice_checks,
     number_style,
     promptfoo_checks,
     promptfoo_threshold,
@@ -70,7 +72,8 @@ class _Converter:
         self._columns = columns
         self._notes = notes
         self._promptfoo = any(map(holds_assertions, columns.expect))
-        expected = (each.values.get(name) for each in source.records for name in columns.expect)
+        expected = [each.values.get(name) for each in source.records for name in columns.expect]
+        self._choices = Choices(expected)
         self._style = number_style(expected, source.delimiter)
         self._pool = SqlPool()  # never started: these scorers read only the answer
 
@@ -86,7 +89,10 @@ class _Converter:
         return " ".join(filter(None, parts)) if task else ""
 
     async def case(self, record: Record, case_id: str, task: str) -> dict[str, Any]:
-        checks = self._checks(record, case_id)
+        checks = self._checks(record, case_id, task)
+        if checks.request:
+            task += f"\n\n{checks.request}"
+            self._notes.add("form-requested", case_id)
         case: dict[str, Any] = {"id": case_id, "task": task}
         if group := text_of(record.values.get(self._columns.group or "")):
             case["group"] = group
@@ -100,10 +106,12 @@ class _Converter:
             case["metadata"] = metadata
         return case
 
-    def _checks(self, record: Record, case_id: str) -> Checks:
+    def _checks(self, record: Record, case_id: str, task: str) -> Checks:
         cells = [record.values.get(name) for name in self._columns.expect]
         if self._promptfoo:
             checks = promptfoo_checks(cells, record.values)
+        elif cells and (chosen := self._choices.read(cells[0], task)):
+            checks = choice_checks(chosen)
         else:
             checks = checks_for(cells[0] if cells else None, self._style)
         lost = (f'{case_id} "{one_line(each, 80)}"' for each in checks.not_carried)

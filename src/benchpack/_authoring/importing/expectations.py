@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from benchpack._authoring.importing.choices import Choices, Chosen
 from benchpack._authoring.importing.columns import fill, placeholders
 from benchpack._authoring.importing.records import text_of
 from benchpack._base.numbers import Number, parse_number, show_number
@@ -38,6 +39,7 @@ class Checks:
     answers: list[str] = field(default_factory=list)  # that may pass them, the best first
     not_carried: list[str] = field(default_factory=list)
     ambiguous: str = ""  # a number with two readings, and the one taken
+    request: str = ""  # for the form of answer that is scored
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,10 @@ def _judged_against(reference: str) -> dict[str, Any]:
     return {"use": "judge", "rubric": _SAME_MEANING, "reference": reference}
 
 
+def choice_checks(chosen: Chosen) -> Checks:
+    return Checks([chosen.scorer], [chosen.answer], request=chosen.request)
+
+
 def checks_for(value: Any, style: NumberStyle) -> Checks:
     if isinstance(value, dict) and isinstance(value.get("text"), list):
         value = value["text"]  # as in SQuAD
@@ -92,14 +98,8 @@ def _from_text(text: str, style: NumberStyle) -> Checks:
     number = parse_number(answer, decimal_comma=style.decimal_comma)
     if number is not None and not _A_CODE.match(answer):
         return _from_number(number, answer, text, style)
-    word = answer.rstrip(".!")
-    if word.lower() in ("yes", "no", "true", "false"):
-        # Anywhere else in an answer, these words prove nothing: "I have no idea".
-        pattern = rf"(?i)(?:\A|\banswer(?: is)?)\W*{word.lower()}\b(?! (?:idea|clue)\b)"
-        return Checks([{"use": "regex", "pattern": pattern}], [text, answer])
-    if re.fullmatch("[A-Za-z]", word):
-        pattern = rf"(?im)(?:\A|\b(?:answer|option)(?: is)?)\W*\b{word}(?:[.,:)*]|\s*$)"
-        return Checks([{"use": "regex", "pattern": pattern}], [text, answer])
+    if final and (chosen := Choices([answer]).read(answer, "")):
+        return choice_checks(chosen)
     return _any_of([answer]) if _is_phrase(answer) else _any_of([text])
 
 

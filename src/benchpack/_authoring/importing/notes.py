@@ -41,6 +41,10 @@ _WORDING = {
         "these cases expect a list, and any one of its items passes",
         'If all are needed, change "any" to "all" in their scorers.',
     ),
+    "form-requested": (
+        'these cases expect a choice, so each task now asks for a closing line "Answer: ..."',
+        "Reword that request as you like. Where several letters are expected, all are needed.",
+    ),
     "not-carried": (
         "these assertions cannot be carried over, and are not checked",
         "They are kept in each case's metadata. Add a scorer in their place.",

@@ -1,0 +1,1 @@
+"""The `choice` scorer: which of the options an answer picks."""
