@@ -7,7 +7,7 @@ from support.scoring import case, scores
 
 PARIS, BOTH = {"use": "equals", "expect": "Paris"}, {"use": "includes", "all": ["red", "blue"]}
 JUDGE = {"use": "judge", "rubric": "Names the capital."}
-BROKEN = {"use": "python", "function": "checks.py:broken"}
+BROKEN = {"use": "python", "target": "checks.py:broken"}
 CHECKS = {"checks.py": b"def broken(trial):\n    raise KeyError('oops')\n"}
 
 
