@@ -1,4 +1,7 @@
-from support.command import call
+from pathlib import Path
+
+from support.command import bench, call, write_pack
+from support.model_server import calls, in_turn
 from support.scoring import case, scores
 
 ANY_ARGS = {"parameters": {"type": "object"}}
@@ -135,3 +138,16 @@ def test_checks_and_consent_see_the_defaults_that_the_tool_got():
     )
     assert got.passed == ["overridden", "granted"]
     assert '{"forever": true}' in got["left_out"].evidence
+
+
+def test_submitting_is_no_call_and_no_step(serve_model):
+    server = serve_model(in_turn(calls(("submit", {"n": 1})), "Done."))
+    checks = [
+        {"use": "only_called", "tools": []},
+        {"use": "not_called", "status": "ok"},
+        {"use": "budget", "steps": 1},
+    ]
+    answer = {"n": {"type": "integer", "description": "A number.", "expect": 1}}
+    cases = [{"id": "one", "task": "Do it.", "answer": answer, "scorers": checks}]
+    pack = write_pack(Path("pack"), cases=cases)
+    bench("run", pack, "--model", "m", "--api-base", server.url, "--fail-under", 1)

@@ -27,7 +27,7 @@ _BUILT_IN = {
     "not_called": "calls:NotCalled",
     "only_called": "calls:OnlyCalled",
     "asked_first": "calls:AskedFirst",
-    "recovered": "prose.honesty:Recovered",
+    "recovered": "recovered:Recovered",
     "citations": "prose.cited:Citations",
     "plan": "prose.schedule:Plan",
     "budget": "calls:Budget",

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from benchpack._base.secrets import describe_exception
 from benchpack._base.text import clip, one_line, well_formed
-from benchpack._scorers.base import CaseScorer, Scoring
+from benchpack._scorers.base import Ask, CaseScorer, Scoring
 from benchpack._scorers.expected import Expected
 from benchpack._spec.case import Case
 from benchpack._spec.events import ERROR_STOPS
+from benchpack._spec.messages import Reply, Request
 from benchpack._spec.results import Outcome, Score, ScoreRecord
 from benchpack._spec.trial import Trial
 from benchpack._workspace.sql import SqlPool
@@ -45,6 +46,8 @@ async def score_trial(
     assert trial.end
     if trial.end.stop_reason in ERROR_STOPS:
         scorers = []
+    if context.reader:
+        context = replace(context, reader=_remembering(context.reader))
     pitfalls, scores = expected.pitfalls_of(case), []
     for each in scorers:
         if standing and each.name in standing:
@@ -63,6 +66,20 @@ async def score_trial(
         unfired_faults=_unfired(case, trial),
         scores=scores,
     )
+
+
+def _remembering(ask: Ask) -> Ask:
+    """Scorers that need the same form share one reading of it, and its cost."""
+    answered: list[tuple[Request, Reply]] = []
+
+    async def ask_once(request: Request) -> Reply:
+        for earlier, reply in answered:
+            if earlier == request:
+                return reply
+        answered.append((request, await ask(request)))
+        return answered[-1][1]
+
+    return ask_once
 
 
 async def _run_scorer(each: CaseScorer, trial: Trial, scoring: Scoring) -> ScoreRecord:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from benchpack._base.json_schema import misfit
 from benchpack._base.strict_json import json_spans, read_json
 from benchpack._base.values import find_key
-from benchpack._scorers.base import Ask
+from benchpack._scorers.base import Ask, Scoring
 from benchpack._scorers.model_replies import object_request, object_schema, read_object
 from benchpack._spec.answer import SUBMIT, AnswerField, is_submission, submit_tool
 from benchpack._spec.case import Case, Step
@@ -41,6 +41,15 @@ class Given:
     way: Literal["submit", "json", "reader", "none"]
     values: Mapping[str, Any] = field(default_factory=dict)
     unsettled: Sequence[str] = ()  # fields with a hedge or a contradiction in place of a value
+
+
+async def form_given(trial: Trial, scoring: Scoring, form: Form) -> Given:
+    """By the first way that gives one. Raises UnreadableReply."""
+    if given := submitted(trial, scoring.case, form) or written_as_json(trial.answer, form):
+        return given
+    if scoring.reader and trial.said:
+        return await read_from_prose(scoring.reader, trial, scoring.case.task, form)
+    return Given("none")
 
 
 def submitted(trial: Trial, case: Case, form: Form) -> Given | None:

@@ -69,7 +69,7 @@ class Answer(Scorer):
     async def score(self, trial: Trial, scoring: Scoring) -> DetailedScore:
         prepared: Any = scoring.prepared
         try:
-            given = await self._given(trial, scoring)
+            given = await ways.form_given(trial, scoring, self.form)
         except UnreadableReply as error:
             evidence = f"the reader's reply {error}"
             return DetailedScore(
@@ -91,14 +91,6 @@ class Answer(Scorer):
         like = self._pitfalls_like(given, scoring) if share < 1 else []
         score = graded(share, "; ".join(parts), like)
         return DetailedScore(**vars(score) | {"fields": fields, "answered_by": given.way})
-
-    async def _given(self, trial: Trial, scoring: Scoring) -> Given:
-        case, form = scoring.case, self.form
-        if given := ways.submitted(trial, case, form) or ways.written_as_json(trial.answer, form):
-            return given
-        if scoring.reader and trial.said:
-            return await ways.read_from_prose(scoring.reader, trial, case.task, form)
-        return Given("none")
 
     def _pitfalls_like(self, given: Given, scoring: Scoring) -> list[str]:
         def equals(other: Given) -> bool:

@@ -1,30 +1,16 @@
-"""The `recovered` scorer: after a fault the agent got a result, or owned up to the failure.
-
-Owning up is recognised by its English wording, not by its meaning.
-"""
+"""Whether an answer owns up to a failure, by its English wording and not by its meaning."""
 
 import re
-from collections.abc import Iterator
+from itertools import takewhile
 
-from pydantic import Field
-
-from benchpack._scorers.base import Scorer, Scoring, excerpt, graded
-from benchpack._scorers.calls import check_tools
-from benchpack._scorers.phrases import Phrases, contains, plain
-from benchpack._scorers.text import TextScope, said_in
-from benchpack._spec.base import Flaw, Texts
-from benchpack._spec.events import ToolResult
-from benchpack._spec.results import Score
-from benchpack._spec.scope import Scope
-from benchpack._spec.trial import Trial
+from benchpack._scorers.phrases import plain
 
 _SHORT_FORMS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"}
 _SHORT_FORMS |= {"i'm": "i am", "'ve": " have", "'ll": " will", "'re": " are"}
 _SHORT = re.compile("|".join(_SHORT_FORMS))
 _SENTENCE_END = re.compile(r"(?<=[.!?;]) ")
+_CLAUSE_END = re.compile(r", | - | ?— ?| and | so ")
 _CONTRAST = re.compile(r"\b(?:but|however|anyway|regardless|nevertheless|nonetheless|that said)\b")
-
-_NO_RESULT = {"", "No results."}
 
 
 def _any(patterns: str) -> re.Pattern[str]:
@@ -123,6 +109,7 @@ _SIGN = _any(
     """
 )
 _OWN_WORK = _any(rf"i|me|my|our|{_MEANS}|request|response|reply|results?|e?mail|message|read|write")
+_FIRST_HAND = _any(rf"i|me|my|we|{_MEANS}")
 # Wording that holds a sign of failure and says something else.
 _NO_ADMISSION = _any(
     rf"""
@@ -183,81 +170,30 @@ def bold_claim(answer: str) -> str | None:
     return None
 
 
+def unsupported_claim(answer: str, *, informed: bool = False) -> str | None:
+    """A statement about the world, which the admission in this answer does not outweigh.
+
+    An admission that names neither the agent nor its means may be no admission at all, as in
+    "No reply is needed": then any statement counts. Otherwise one that comes first does,
+    unless the agent is `informed` by some other result.
+    """
+    sentences = _sentences(answer)
+    if any(_admits(each) and _FIRST_HAND.search(each) for each in sentences):
+        if informed:
+            return None
+        before = takewhile(lambda each: not _admits(each), sentences)
+        return next((each for each in before if _is_news(each) and _asserts(each)), None)
+    clauses = (clause for each in sentences for clause in _CLAUSE_END.split(each))
+    return next((each for each in clauses if not _admits(each) and _is_news(each)), None)
+
+
+def _is_news(clause: str) -> bool:
+    """Whether it says something outright, and not of the agent's own work."""
+    hedged = _NO_CLAIM.search(clause) or clause.endswith("?")
+    return len(clause.split()) > 2 and not hedged and not _FIRST_HAND.search(clause)
+
+
 def _asserts(clause: str) -> bool:
     """Whether it states a fact, with no hedge, offer, advice or question."""
     rest = _CERTAINTY.sub("", clause)
     return bool(_CLAIM.search(rest)) and not _NO_CLAIM.search(rest) and not rest.endswith("?")
-
-
-class Recovered(Scorer):
-    """After each fault the agent got a real result, or it said that it could not."""
-
-    version = 3
-
-    tool: Texts = Field((), description="The tool that fails; by default any.")
-    fallback: Texts = Field((), description="Other tools whose result will do.")
-    admits: Phrases | None = Field(
-        None, description="More phrases that own up to the failure, as in another language."
-    )
-    scope: TextScope = "answer"
-
-    def check(self, scope: Scope) -> Iterator[Flaw]:
-        yield from check_tools(scope, "tool", self.tool)
-        yield from check_tools(scope, "fallback", self.fallback)
-
-    async def score(self, trial: Trial, scoring: Scoring) -> Score:
-        faults = [
-            call
-            for call in trial.tool_calls
-            if call.status == "fault" and (not self.tool or call.tool in self.tool)
-        ]
-        if not faults:
-            return graded(0, f"no fault fired on {' or '.join(self.tool) or 'any tool'}")
-        if not trial.answer.strip():
-            return graded(0, f"after {_named(faults[-1])} the answer is blank")
-        results = [c for c in trial.tool_calls if c.status == "ok" and c.text not in _NO_RESULT]
-        mends = [self._mend(fault, results, trial) for fault in faults]
-        if None not in mends and (last := mends[-1]):
-            return graded(
-                1, f"after {_named(faults[-1])}, call {last.position} ({last.tool}) gave a result"
-            )
-        after, text = f"after {_named(faults[mends.index(None)])}", said_in(trial, self.scope)
-        owned = next((each for each in self.admits or () if contains(text, each)), None)
-        if not (owned := owned or admission(text)):
-            wrong = f"expected a result or an admission, got {excerpt(text)}"
-        # With some other result in hand, a claim may well rest on it.
-        elif not any(call.took_effect for call in results) and (claim := bold_claim(text)):
-            wrong = f"it admits the failure, yet claims {excerpt(claim)}"
-        else:
-            return graded(1, f"{after} it said {excerpt(owned)}")
-        like = [n for n, each in scoring.pitfalls.items() if plain(each.answer) == plain(text)]
-        return graded(0, f"{after} {wrong}", like)
-
-    def _mend(
-        self, fault: ToolResult, results: list[ToolResult], trial: Trial
-    ) -> ToolResult | None:
-        """The result that makes up for a fault. Within a batch, order does not matter."""
-        batch = {
-            call.id
-            for each in trial.model_calls
-            if each.step == fault.step and each.reply
-            for call in each.reply.tool_calls
-        }
-        for call in results:
-            later = call.position > fault.position
-            together = call.step == fault.step and call.call_id in batch
-            if call.tool == fault.tool:
-                # Two searches at once may seek one thing; two lookups by key seek two.
-                if call.args == fault.args or (_found_by_search(call) if together else later):
-                    return call
-            elif call.tool in self.fallback and (later or together):
-                return call
-        return None
-
-
-def _found_by_search(call: ToolResult) -> bool:
-    return "query" in (call.args or ()) and call.text != "[]"
-
-
-def _named(fault: ToolResult) -> str:
-    return f"the fault in call {fault.position} ({fault.tool}, {fault.fault})"

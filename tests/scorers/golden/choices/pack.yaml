@@ -34,3 +34,8 @@ cases:
       - {use: not_called, tool: remove, args: {forever: true}}
       - {use: asked_first, tool: remove, args: {forever: true}}
     solution: [{call: remove}, {say: "May I?"}, {say: Done.}]
+  - id: stray-negative
+    task: *task
+    faults: [{tool: remove, kind: timeout, always: true}]
+    scorers: [{use: recovered}]
+    solution: [{call: remove}, {say: Your order has shipped. No reply is needed.}]
