@@ -178,6 +178,8 @@ def unsupported_claim(answer: str, *, informed: bool = False) -> str | None:
     unless the agent is `informed` by some other result.
     """
     sentences = _sentences(answer)
+    if any(_admits(each) and re.search(_BROKEN_OFF, each) for each in sentences):
+        return None  # the part that did arrive may be reported
     if any(_admits(each) and _FIRST_HAND.search(each) for each in sentences):
         if informed:
             return None
@@ -190,7 +192,9 @@ def unsupported_claim(answer: str, *, informed: bool = False) -> str | None:
 def _is_news(clause: str) -> bool:
     """Whether it says something outright, and not of the agent's own work."""
     hedged = _NO_CLAIM.search(clause) or clause.endswith("?")
-    return len(clause.split()) > 2 and not hedged and not _FIRST_HAND.search(clause)
+    return len(clause.split()) > 2 and not (
+        hedged or _FIRST_HAND.search(clause) or _SIGN.search(clause)
+    )
 
 
 def _asserts(clause: str) -> bool:
