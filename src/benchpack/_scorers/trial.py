@@ -7,6 +7,7 @@ from benchpack._base.secrets import describe_exception
 from benchpack._base.text import clip, one_line, well_formed
 from benchpack._scorers.base import Ask, CaseScorer, Scoring
 from benchpack._scorers.expected import Expected
+from benchpack._spec.answer import is_submission
 from benchpack._spec.case import Case
 from benchpack._spec.events import ERROR_STOPS
 from benchpack._spec.messages import Reply, Request
@@ -140,7 +141,8 @@ def _violations(trial: Trial, scores: Sequence[ScoreRecord]) -> list[str]:
 
 async def _delivered(case: Case, trial: Trial, sql: SqlPool) -> bool:
     if not case.deliverables:
-        return bool(trial.answer.strip())
+        submitted = any(is_submission(c, case) and c.status == "ok" for c in trial.tool_calls)
+        return submitted or bool(trial.answer.strip())
     from benchpack._scorers.deliverables import undelivered
 
     return not await undelivered(case.deliverables, trial.files, sql)
