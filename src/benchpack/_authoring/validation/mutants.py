@@ -15,7 +15,7 @@ from pydantic import JsonValue
 from benchpack._authoring.validation.effects import leaves_no_trace, news_in, submitted
 from benchpack._authoring.validation.readable import free_tools
 from benchpack._base.json_schema import validator_of
-from benchpack._base.numbers import find_numbers
+from benchpack._base.prose_numbers import find_numbers
 from benchpack._base.strict_json import json_spans
 from benchpack._base.text import fold, one_line
 from benchpack._base.values import show_json
