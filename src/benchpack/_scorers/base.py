@@ -64,8 +64,6 @@ class Scorer(Strict):
     """A kind of scorer. Its fields are its keys in pack.yaml, beside `use` and `name`.
 
     An exception from `score` becomes the verdict `error`, with its text as the evidence.
-
-    Public: version, score, prepare, check, needs_judge, reads, code and versions.
     """
 
     version: ClassVar[int] = 1  # raised whenever a verdict could change
