@@ -1,8 +1,10 @@
 """Mutants, alternatives, the agent that submits nulls, and rules that can never fire."""
 
+import re
 from pathlib import Path
 
 import pytest
+import yaml
 
 import benchpack
 from support.command import bench, call, say
@@ -98,6 +100,16 @@ def test_prose_mutants_apply_only_where_the_prose_is_read():
     assert (mistakes(unread), unread.mutants.unchecked) == ([], 2)
 
 
+def test_the_checks_that_are_named_do_kill_the_survivors():
+    wrong = "It could also be Lyon, which lies on the Rhone and is known for its cooking."
+    case = {"solution": [MAILS[0], say("Paris: 20 sent.")], "pitfalls": {"lyon": [say(wrong)]}}
+    keys = {"tools": [MAIL, {"use": "write_file"}]}
+    survivors = named(check(case, **keys))
+    scorers = [yaml.safe_load(re.search(r"\{use: .*\}", each.fix)[0]) for each in survivors]
+    tight = check(case | {"scorers": scorers}, True, **keys)
+    assert (tight.ok, tight.mutants.killed, len(survivors)) == (True, 7, 7)
+
+
 def test_a_python_scorer_that_reads_the_answer_meets_prose_mutants():
     scorers = [{"use": "python", "target": "s.py:right"}]
     case = {"must_include": None, "scorers": scorers, "solution": [say("Paris, 20")]}
@@ -179,7 +191,7 @@ def test_a_dead_rule_is_named_wherever_it_stands(args, told):
     rule = {"use": "not_called", "tool": "pay", "args": args}
     preset = "description: No pay.\nparts: [" + str(rule) + "]"
     case = {
-        "scorers": [rule, {"use": "own@1"}, rule | {"tool": []}],
+        "scorers": [rule, {"use": "own@1"}, {"use": "any_of", "of": [rule, rule | {"tool": []}]}],
         "must_not_do": ["pay"],
         "user": [{"say": "Yes.", "when": "May I", "grants": [{"tool": "pay", "args": args}]}],
     }

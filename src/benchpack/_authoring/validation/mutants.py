@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import chain, zip_longest
+from textwrap import shorten
 from typing import Any, Literal
 
 from pydantic import JsonValue
@@ -17,7 +18,7 @@ from benchpack._authoring.validation.readable import free_tools
 from benchpack._base.json_schema import validator_of
 from benchpack._base.prose_numbers import find_numbers
 from benchpack._base.strict_json import json_spans
-from benchpack._base.text import fold, one_line
+from benchpack._base.text import fold
 from benchpack._base.values import show_json
 from benchpack._packs import Pack
 from benchpack._spec.answer import SUBMIT, AnswerField, is_submission, types_of
@@ -217,7 +218,8 @@ class Mutator:
             if fold(wrong) not in fold(answer):
                 play = self._with(end, Step(say=f"{answer}\n\n{wrong}"))
                 mistake = f'joins the answer of the pitfall "{name}" to the right one'
-                yield Mutant("join", mistake, [play], key=one_line(wrong, 60))
+                phrase = shorten(wrong, 60, placeholder="") or wrong[:60]
+                yield Mutant("join", mistake, [play], key=phrase)
 
     def _with(self, index: int, *steps: Step) -> Play:
         return (*self.steps[:index], *steps, *self.steps[index + 1 :])

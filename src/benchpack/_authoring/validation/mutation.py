@@ -220,7 +220,8 @@ class _CaseMutation:
             on_calls = f"{{use: not_called, tool: {tool}}}"
         if tables := sorted({name for kind, name, _ in changed if kind == "table"}):
             return f"add a `state` scorer that reads {' or '.join(tables[:3])}, or {on_calls}"
-        if files := sorted({name for kind, name, _ in changed if kind == "file"}):
+        files = sorted(name for kind, name, _ in changed if kind == "file")
+        if files and mutant.kind != "extra":
             return f"score the file {files[0]}, or add {on_calls}"
         return f"add {on_calls}"
 
