@@ -25,7 +25,8 @@ def test_publish_makes_a_registry_of_plain_files_that_runs():
     listing = PUBLISHED.with_name("1.0.0.sha256").read_bytes()
     digest = "sha256:" + hashlib.sha256(listing).hexdigest()
     entry = {"digest": digest, "description": "Capitals", "yanked": False}
-    assert read_index() == {"sample": {"1.0.0": entry | {"unproven": False, "waivers": {}}}}
+    entry |= {"unproven": False, "waivers": {}, "mutants": {"killed": 0, "total": 0}}
+    assert read_index() == {"sample": {"1.0.0": entry}}
     bundle = benchpack.run("sample@1.0.0", registry="registry")
     assert bundle.manifest.pack.digest == printed["digest"] == digest
 
