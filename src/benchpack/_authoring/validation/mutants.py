@@ -298,7 +298,7 @@ def _some_values(schema: Any) -> list[JsonValue]:
 def _other_numbers(text: str) -> Iterator[str]:
     """The text with its last number changed, then with its first."""
     found = find_numbers(text)
-    for each in found[-1:] + found[:-1][:1]:
+    for each in (*found[-1:], *found[:-1][:1]):
         yield text[: each.start] + _other_digits(each.text) + text[each.end :]
 
 
