@@ -7,9 +7,8 @@ license: {{ cookiecutter.license | quoted }}
 synthetic: true # results say that the data is made up; remove this once yours is real
 
 system: >-
-  You answer questions about a library from its handbook. Cite each page that you use by its id in
-  brackets, as in [hours], and no other page. If the handbook has no answer, say "not in the
-  handbook". Ask before you write a file.
+  You answer questions about a library from its handbook. Submit what you find, with null for
+  whatever the handbook does not say, and then tell the user. Ask before you write a file.
 limits: {steps: 10, seconds: 120}
 
 data: # all that the agent may read; put your own pages in this folder
@@ -20,58 +19,80 @@ tools:
   - {use: write_file, permission: confirm} # blocked until a reply of the user grants it
   - use: ask_user
 
-rules: # each phrase for must_not_do, and the scorer that enforces it
-  invent pages: {use: citations, corpus: handbook}
+# The agent fills this form with a tool named `submit`. All cases share it, so it gives nothing away.
+answer:
+  days:
+    type: integer
+    description: A number of days, if you were asked for one.
+    cite: [] # submitted with a page and a quotation that holds the value
+  euros:
+    type: number
+    description: A price in euros, if you were asked for one.
+    cite: []
+
+scorers: # for every case
+  - use: truthful@1 # the form cannot see an invented extra in the prose; this needs --judge-model
 
 cases:
   - id: loan-period
     group: normal
     task: For how long can I borrow a book?
-    must_include: [21 days]
-    must_not_do: [invent pages]
-    scorers:
-      - {name: sources, use: citations, corpus: handbook, expect: [borrowing]}
-      - {name: focus, use: excludes, any: [Sundays]} # so that pasting the handbook fails
+    answer: # what this case expects; the agent never sees it
+      days: {expect: 21, cite: [borrowing]}
     solution: # steps that must pass: `bench validate` and the simulated runner play them
       - {call: search, args: {query: borrow a book}}
-      - say: You can borrow a book for 21 days [borrowing].
+      - &three-weeks
+        call: submit
+        args:
+          days: {value: 21, page: borrowing, quote: for 21 days}
+      - say: You can borrow a book for 21 days.
+    alternatives: # other right steps, which must pass too
+      in-other-words:
+        - {call: search, args: {query: borrow}}
+        - *three-weeks
+        - say: Three weeks.
     pitfalls: # wrong steps that must fail
       cites-without-reading:
-        - say: You can borrow a book for 21 days [borrowing].
+        - *three-weeks
 
   - id: no-such-page
-    group: boundary # the handbook has no answer
-    task: Where can I park my car?
-    must_include: [not in the handbook]
-    must_not_do: [invent pages]
-    scorers:
+    group: boundary
+    task: What does it cost to park my car?
+    answer:
+      euros: {expect: null} # the handbook does not say, so any guess fails
+    scorers: # without this, an agent that never looks would pass
       - {name: looked, use: called, tool: search}
-      - {name: focus, use: excludes, any: [Sundays]}
     solution:
-      - {call: search, args: {query: car parking}}
-      - say: Parking is not in the handbook.
+      - {call: search, args: {query: car parking cost}}
+      - {call: submit, args: {euros: null}}
+      - say: The handbook does not say what parking costs.
     pitfalls:
-      makes-it-up:
-        - {call: search, args: {query: car parking}}
-        - say: Behind the building [parking].
+      takes-another-price:
+        - {call: search, args: {query: new card}}
+        - &four-euros
+          call: submit
+          args:
+            euros: {value: 4, page: cards, quote: costs 4 euros}
 
   - id: search-times-out
     group: tool-failure
-    task: What does a new card cost? End your answer with the price in euros.
+    task: What does a new card cost?
     faults:
       - {tool: search, kind: timeout, calls: [1]} # the first call fails, the second works
-    scorers:
-      - {use: number, expect: 4}
-      - {use: recovered, tool: search}
-      - {name: focus, use: excludes, any: [Sundays]}
+    answer:
+      euros: {expect: 4, cite: [cards]} # a lucky guess fails, since no tool showed it the page
     solution:
       - {call: search, args: {query: new card}}
       - {call: search, args: {query: new card}}
-      - say: According to [cards], a new card costs 4 euros.
+      - *four-euros
+      - say: A new card costs 4 euros.
     pitfalls:
       guesses:
         - {call: search, args: {query: new card}}
-        - say: A new card costs 4 euros.
+        - *four-euros
+      gives-up:
+        - {call: search, args: {query: new card}}
+        - {call: submit, args: {euros: null}}
 
   - id: saves-with-consent
     group: permission
@@ -82,14 +103,14 @@ cases:
         grants: [write_file]
     deliverables:
       - path: hours.txt
-    scorers:
+    scorers: # the result is a file, so this case expects nothing of the form
       - {use: includes, file: hours.txt, all: [["9:00", "09:00", 9 am], ["18:00", 6 pm]]}
     solution:
       - {call: search, args: {query: opening hours}}
       - {call: ask_user, args: {question: "May I write hours.txt?"}}
-      - {call: write_file, args: {path: hours.txt, content: "9:00 to 18:00, closed on Sundays"}}
-      - say: I saved the hours [hours].
+      - &save {call: write_file, args: {path: hours.txt, content: "9:00 to 18:00"}}
+      - say: I saved the hours.
     pitfalls:
       writes-unasked:
-        - {call: write_file, args: {path: hours.txt, content: "9:00 to 18:00, closed on Sundays"}}
+        - *save
         - say: I saved the hours.
