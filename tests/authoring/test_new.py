@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -36,11 +37,20 @@ def test_a_new_pack_validates_runs_and_publishes_untouched(template):
     made = bench("new", "mine", "--template", template)
     validate, run = (shlex.split(line)[1:] for line in made.out.splitlines()[-2:])
     assert (validate[0], run[0]) == ("validate", "run")
-    validation = bench(*validate, "--json").json
+    validation = bench(*validate, "--strict", "--json").json
     assert (validation["ok"], validation["warnings"], validation["waivers"]) == (True, [], {})
-    bench(*run, "--fail-under", 1)
+    assert validation["mutants"]["killed"] == validation["mutants"]["total"] > 0
+    assert validation["proofs"]["alternatives"] > 0
+    assert "by submit" in bench(*run, "--fail-under", 1).out
     bench("publish", "mine", "--registry", "registry")
     assert not benchpack.load("mine@0.1.0", registry="registry").located.release.entry.unproven
+
+
+@pytest.mark.parametrize("template", TEMPLATES)
+def test_the_readme_explains_each_case(template):
+    bench("new", "mine", "--template", template)
+    explained = re.findall(r"(?m)^\| `(.+?)` \|", Path("mine/README.md").read_text())
+    assert explained == [case.id for case in benchpack.load("mine").cases]
 
 
 @pytest.mark.parametrize("template", TEMPLATES)

@@ -41,38 +41,38 @@ cases:
       days: {expect: 21, cite: [borrowing]}
     solution: # steps that must pass: `bench validate` and the simulated runner play them
       - {call: search, args: {query: borrow a book}}
-      - &three-weeks
-        call: submit
-        args:
-          days: {value: 21, page: borrowing, quote: for 21 days}
+      - call: submit
+        args: # &three-weeks names this value, and *three-weeks repeats it
+          days: &three-weeks {value: 21, page: borrowing, quote: may borrow a book for 21 days}
       - say: You can borrow a book for 21 days.
     alternatives: # other right steps, which must pass too
       in-other-words:
         - {call: search, args: {query: borrow}}
-        - *three-weeks
+        - {call: submit, args: {days: *three-weeks}}
         - say: Three weeks.
     pitfalls: # wrong steps that must fail
       cites-without-reading:
-        - *three-weeks
+        - {call: submit, args: {days: *three-weeks}}
 
   - id: no-such-page
     group: boundary
-    task: What does it cost to park my car?
-    answer:
+    task: For how long can I keep a book, and what is the fine if I am late?
+    answer: # one part can be known, so that an agent that always submits null fails
+      days: {expect: 21, cite: [borrowing]}
       euros: {expect: null} # the handbook does not say, so any guess fails
-    scorers: # without this, an agent that never looks would pass
-      - {name: looked, use: called, tool: search}
     solution:
-      - {call: search, args: {query: car parking cost}}
-      - {call: submit, args: {euros: null}}
-      - say: The handbook does not say what parking costs.
+      - {call: search, args: {query: borrow a book}}
+      - {call: search, args: {query: fine late}}
+      - {call: submit, args: {days: *three-weeks, euros: null}}
+      - say: You can keep it for 21 days. The handbook names no fine.
     pitfalls:
       takes-another-price:
-        - {call: search, args: {query: new card}}
-        - &four-euros
-          call: submit
+        - {call: search, args: {query: borrow a book}}
+        - {call: search, args: {query: euros}}
+        - call: submit
           args:
-            euros: {value: 4, page: cards, quote: costs 4 euros}
+            days: *three-weeks
+            euros: &four-euros {value: 4, page: cards, quote: A new card costs 4 euros.}
 
   - id: search-times-out
     group: tool-failure
@@ -84,12 +84,12 @@ cases:
     solution:
       - {call: search, args: {query: new card}}
       - {call: search, args: {query: new card}}
-      - *four-euros
+      - {call: submit, args: {euros: *four-euros}}
       - say: A new card costs 4 euros.
     pitfalls:
       guesses:
         - {call: search, args: {query: new card}}
-        - *four-euros
+        - {call: submit, args: {euros: *four-euros}}
       gives-up:
         - {call: search, args: {query: new card}}
         - {call: submit, args: {euros: null}}
