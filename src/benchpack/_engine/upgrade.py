@@ -109,7 +109,7 @@ async def _score_trial_again(
     again = {
         each.name
         for each in due
-        if trial and each.name in before and _can_run(each, before[each.name], run, trial)
+        if trial and each.name in before and _can_run(each, before, run, trial)
     }
     for each in due:
         if each.name not in again:
@@ -149,10 +149,11 @@ def _kinds(each: CaseScorer) -> set[str]:
     return {kind for kind in each.scorer.versions(each.entry.use) if "@" not in kind}
 
 
-def _can_run(each: CaseScorer, stored: ScoreRecord, run: Run, trial: Trial) -> bool:
-    kinds = _kinds(each)
+def _can_run(each: CaseScorer, before: Mapping[str, ScoreRecord], run: Run, trial: Trial) -> bool:
+    kinds, stored = _kinds(each), before[each.name]
+    was_read = any(record.answered_by == "reader" for record in before.values())
     asks_judge = len(run.skipped_parts(each.scorer)) < len(each.scorer.judged_parts())
-    asks_model = asks_judge or stored.answered_by == "reader"
+    asks_model = asks_judge or (was_read and kinds & {"answer", "recovered"})
     files_are_lost = stored.value and not all(
         (trial.files / path).exists() for path in each.scorer.reads()
     )

@@ -8,14 +8,19 @@ from benchpack._gateway.replay import Recording, outcome_of
 from benchpack._models.models import Models
 from benchpack._models.retries import TRIES
 from benchpack._spec.events import End, TrialStopped
-from benchpack._spec.messages import ModelError, Purpose, Reply, Request
+from benchpack._spec.messages import SCORING_PURPOSES, ModelError, Purpose, Reply, Request
 
 _SUMMARY_TRIES = 3  # a trial can go on without its summary
 
 
 class ModelCalls:
     def __init__(
-        self, models: Models, log: TrialLog, clock: Clock, recording: Recording | None = None
+        self,
+        models: Models,
+        log: TrialLog,
+        clock: Clock,
+        recording: Recording | None = None,
+        tries: int = TRIES,
     ) -> None:
         self.window = models.window
         self.tokens = 0
@@ -26,6 +31,7 @@ class ModelCalls:
         self._log = log
         self._clock = clock
         self._recording = recording
+        self._tries = tries
 
     async def complete(self, model: str, purpose: Purpose, request: Request, step: int) -> Reply:
         """The reply is on disk before it is returned. Raises ModelError or TrialStopped."""
@@ -60,12 +66,15 @@ class ModelCalls:
         if model is None:
             with self._clock.paused():  # connecting may import a client
                 model = self._models.connect(name, purpose)
-        tries = _SUMMARY_TRIES if purpose == "summary" else TRIES
+        tries = _SUMMARY_TRIES if purpose == "summary" else self._tries
         # It stays set if the call is cancelled, which tells a hung model from a slow agent.
         self.waiting_since = time.monotonic()
         outcome: Reply | ModelError
         try:
-            outcome = await model.complete(request, self._clock, tries)
+            if purpose in SCORING_PURPOSES:
+                outcome = await self._models.json_modes.complete(model, request, self._clock, tries)
+            else:
+                outcome = await model.complete(request, self._clock, tries)
         except ModelError as error:
             outcome = error
         self.waiting_since = None

@@ -23,6 +23,10 @@ class RunControl:
             self.problem, self.reason = problem, reason
             self._halted.set()
 
+    def lift_halt(self) -> None:
+        self.problem = None
+        self._halted.clear()
+
     def check_budget(self) -> None:
         if self.max_cost is not None and self.spent >= self.max_cost:
             cause = f"the budget of ${self.max_cost:g} is used up"

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from benchpack._base.progress import log
 from benchpack._models.budget import RunControl
+from benchpack._models.json_modes import JsonModes
 from benchpack._models.prices import DEFAULT_WINDOW, price_of, window_of
 from benchpack._models.retries import Client, Model
 from benchpack._spec.messages import Purpose
@@ -29,6 +30,7 @@ class Models:
 
     def __init__(self, settings: Settings, prices: Mapping[str, Price | None]) -> None:
         self.control = RunControl(settings.max_cost)
+        self.json_modes = JsonModes()
         self._settings = settings
         self._prices = prices
         # The models at one address share its connections, as each is an open file.
