@@ -12,6 +12,7 @@ from typing import Any
 from benchpack._base.secrets import redact
 from benchpack._base.text import one_line, well_formed
 from benchpack._models.wire import Json
+from benchpack._models.wire.usage import cost_from_wire, usage_from_wire
 from benchpack._spec.messages import (
     Message,
     ModelError,
@@ -85,7 +86,7 @@ def _call_to_wire(call: ToolCall) -> Json:
 def message_from_wire(wire: Mapping[str, Any]) -> Message:
     content = wire.get("content") or wire.get("refusal") or ""
     if isinstance(content, list):
-        content = "".join(part.get("text", "") for part in content)
+        content = "".join(part.get("text") or "" for part in content)
     extra = {key: wire[key] for key in _PROVIDER_FIELDS if wire.get(key)}
     calls = wire.get("tool_calls") or ()
     return Message(
@@ -128,18 +129,8 @@ def reply_from_wire(body: Mapping[str, Any]) -> Reply:
     for each in (reason, native):
         if each in _BROKEN_OFF:
             raise ModelError("server", f'the reply broke off with the finish reason "{each}"')
-    usage = _usage_from_wire(body.get("usage") or {})
-    return Reply(message, usage, well_formed(str(reason)) if reason else None)
-
-
-def _usage_from_wire(wire: Mapping[str, Any]) -> Usage | None:
-    if not wire.get("prompt_tokens"):
-        return None  # no prompt is empty, so a zero means that it was not counted
-    details = wire.get("prompt_tokens_details") or {}
-    cached = details.get("cached_tokens") or wire.get("prompt_cache_hit_tokens")
-    written = wire.get("cache_creation_input_tokens") or details.get("cache_write_tokens")
-    counts = wire["prompt_tokens"], cached, written, wire.get("completion_tokens")
-    return Usage(*(min(max(0, int(count or 0)), 10**12) for count in counts))
+    usage, cost = usage_from_wire(body.get("usage")), cost_from_wire(body.get("usage"))
+    return Reply(message, usage, well_formed(str(reason)) if reason else None, cost)
 
 
 # The server's side
