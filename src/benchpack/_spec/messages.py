@@ -80,10 +80,13 @@ class Reply:
 class ModelError(Exception):
     """A call that failed. Its text holds no key."""
 
-    def __init__(self, kind: ErrorKind, text: str, retry_after: float | None = None) -> None:
+    def __init__(
+        self, kind: ErrorKind, text: str, retry_after: float | None = None, *, fix: str = ""
+    ) -> None:
         super().__init__(text)
         self.kind = kind
         self.retry_after = retry_after
+        self.fix = fix  # what the user can do about it, if that is known
         self.retries = 0  # tries before this one
 
 
