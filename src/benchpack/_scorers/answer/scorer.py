@@ -187,7 +187,7 @@ def _why_no_form(trial: Trial, scoring: Scoring) -> str:
     if refused:
         calls = f"no call of {SUBMIT} was valid ({one_line(refused[-1].text)})"
     if not trial.said:
-        return f"{calls}, and said nothing"
+        return f"{calls}, and the agent said nothing"
     return f"{calls}, its answer holds no JSON form, and there is no reader (give --reader-model)"
 
 
