@@ -5,6 +5,7 @@ import time
 from benchpack._base.clock import Clock
 from benchpack._bundle.log import Diverged, TrialLog
 from benchpack._gateway.replay import Recording, outcome_of
+from benchpack._gateway.turns import Turns
 from benchpack._models.models import Models
 from benchpack._models.retries import TRIES
 from benchpack._spec.events import End, TrialStopped
@@ -32,22 +33,25 @@ class ModelCalls:
         self._clock = clock
         self._recording = recording
         self._tries = tries
+        self._turns = Turns()
 
     async def complete(self, model: str, purpose: Purpose, request: Request, step: int) -> Reply:
         """The reply is on disk before it is returned. Raises ModelError or TrialStopped."""
         if self._recording and purpose == "judge":
             request = self._recording.as_logged(model, request)
         logged = self._recording.take(model, purpose, request, step) if self._recording else None
+        sent = self._turns.to_send(model, purpose, request)
         if logged:
             self._clock.add(logged.seconds)
             outcome = outcome_of(logged)
         else:
             self._refuse_while_catching_up()
-            outcome = await self._ask(model, purpose, request)
+            outcome = await self._ask(model, purpose, sent)
         self._log.append_call(purpose, model, step, request, outcome, reused=logged is not None)
         self._log.flush()
         if isinstance(outcome, ModelError):
             raise outcome
+        self._turns.remember(model, purpose, sent, outcome.message)
         self.replies += 1
         self.cost_usd += outcome.cost_usd or 0
         if outcome.usage:

@@ -1,11 +1,11 @@
 """Any provider that litellm knows, by its `provider/model` name."""
 
-import json
 import os
 from typing import Any
 
 from benchpack._base.secrets import describe_exception, redact
 from benchpack._models.failures import model_error
+from benchpack._models.litellm_turns import as_it_came, in_own_order
 from benchpack._models.wire.chat import reply_from_wire, request_to_wire
 from benchpack._spec.messages import ModelError, Reply, Request
 
@@ -27,13 +27,15 @@ class LitellmClient:
 
     async def complete(self, model: str, request: Request) -> Reply:
         body = request_to_wire(request) | self._options(model)
+        body["messages"] = in_own_order(body["messages"])
         if "claude" in model.lower() and not body["model"].startswith("openai/"):
             _mark_cache(body["messages"])
         details: dict[str, Any] = {}
         try:
             response = await litellm.acompletion(**body, logger_fn=details.update)
             reply = response.model_dump(warnings=False)
-            _restore_thinking(reply["choices"][0]["message"], details.get("original_response"))
+            for choice in reply["choices"]:
+                choice["message"] = as_it_came(choice["message"], details.get("original_response"))
             return reply_from_wire(reply)
         except Exception as error:
             raise _explain(error) from None
@@ -51,19 +53,6 @@ class LitellmClient:
             if options["model"].startswith("openai/") and not os.environ.get("OPENAI_API_KEY"):
                 options["api_key"] = "none"  # a local server needs none; the SDK insists
         return options
-
-
-def _restore_thinking(message: dict[str, Any], original: Any) -> None:
-    """litellm moves a leading <think> block to a field that the server never sent. Put it back."""
-    if not (thinking := message.get("reasoning_content")):
-        return
-    try:
-        body = json.loads(original) if isinstance(original, str) else original
-        sent = body["choices"][0]["message"]["content"]
-    except (ValueError, LookupError, TypeError):  # another API, which litellm translates both ways
-        return
-    if isinstance(sent, str) and sent != (message["content"] or "") and thinking in sent:
-        message.update(content=sent, reasoning_content=None)
 
 
 def _mark_cache(messages: list[dict[str, Any]]) -> None:

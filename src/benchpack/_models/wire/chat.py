@@ -12,6 +12,13 @@ from typing import Any
 from benchpack._base.secrets import redact
 from benchpack._base.text import one_line, well_formed
 from benchpack._models.wire import Json
+from benchpack._models.wire.provider_fields import (
+    BLOCK_ORDER,
+    attach_fields,
+    fields_of_reply,
+    fields_of_request,
+    text_of,
+)
 from benchpack._models.wire.usage import cost_from_wire, usage_from_wire
 from benchpack._spec.messages import (
     Message,
@@ -24,8 +31,6 @@ from benchpack._spec.messages import (
     Usage,
 )
 
-# Reasoning that some providers require back with the next request.
-_PROVIDER_FIELDS = ("thinking_blocks", "reasoning_content", "reasoning_details")
 # A failure after the status line was sent: the text so far is not the model's answer.
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 _ROLES: dict[str, Role] = {
@@ -69,7 +74,7 @@ def message_to_wire(message: Message) -> Json:
     if message.tool_call_id is not None:
         wire["tool_call_id"] = message.tool_call_id
     if message.provider_fields:
-        wire |= json.loads(message.provider_fields)
+        attach_fields(wire, message)
     return wire
 
 
@@ -83,18 +88,17 @@ def _call_to_wire(call: ToolCall) -> Json:
     return {"id": call.id, "type": "function", "function": function}
 
 
-def message_from_wire(wire: Mapping[str, Any]) -> Message:
+def message_from_wire(wire: Mapping[str, Any], *, is_reply: bool = False) -> Message:
     content = wire.get("content") or wire.get("refusal") or ""
     if isinstance(content, list):
-        content = "".join(part.get("text") or "" for part in content)
-    extra = {key: wire[key] for key in _PROVIDER_FIELDS if wire.get(key)}
-    calls = wire.get("tool_calls") or ()
+        content = text_of(content)
+    calls = tuple(_call_from_wire(call, n) for n, call in enumerate(wire.get("tool_calls") or ()))
     return Message(
         _ROLES[wire.get("role") or "assistant"],
         well_formed(str(content)),
-        tuple(_call_from_wire(call, index) for index, call in enumerate(calls)),
+        calls,
         wire.get("tool_call_id"),
-        json.dumps(extra) if extra else None,
+        fields_of_reply(wire, [call.id for call in calls]) if is_reply else fields_of_request(wire),
     )
 
 
@@ -123,7 +127,9 @@ def reply_from_wire(body: Mapping[str, Any]) -> Reply:
     if choice.get("error"):
         shown = one_line(well_formed(redact(str(choice["error"]))), 300)
         raise ModelError("server", f"the reply broke off: {shown}")
-    message = message_from_wire({**choice["message"], "role": "assistant", "tool_call_id": None})
+    message = message_from_wire(
+        {**choice["message"], "role": "assistant", "tool_call_id": None}, is_reply=True
+    )
     reason = choice.get("finish_reason")
     native = (choice.get("provider_specific_fields") or {}).get("native_finish_reason")
     for each in (reason, native):
@@ -187,7 +193,8 @@ def _reply_head(kind: str, model: str, step: int) -> Json:
 
 
 def _reply_message(reply: Reply) -> Json:
-    wire = message_to_wire(reply.message)
+    wire: Json = message_to_wire(reply.message) | {"content": reply.message.content}
+    wire.pop(BLOCK_ORDER, None)
     for call, written in zip(reply.message.tool_calls, wire.get("tool_calls", ()), strict=True):
         written["function"]["arguments"] = call.arguments  # as the model wrote them, even broken
     return wire
