@@ -5,4 +5,4 @@ context:
   policy: summarization
   trigger_tokens: 12000
   keep_messages: 20
-  # summary_model: openai/gpt-5-mini # by default, the arm's own model
+  # summary_model: PROVIDER/MODEL # by default, the arm's own model

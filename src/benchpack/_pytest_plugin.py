@@ -21,7 +21,7 @@ _BUNDLES = pytest.StashKey[list[str]]()
 _NOT_CHECKED = "bench_not_checked"
 _UNCHECKED_RULE = "bench_unchecked_rule"
 _PACKS = "A pack to run as one test for each case: a name or a folder."
-_OPTIONS = 'Options of `bench run`, as in "--model openai/gpt-5 --repeats 3".'
+_OPTIONS = 'Options of `bench run`, as in "--model NAME --repeats 3".'
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -35,7 +35,7 @@ Names = list[str] | None
 def run(
     pack: shared.PackReference,
     runner: Annotated[Names, _option("NAME|FILE", "The agent: a preset. Repeatable.")] = None,
-    model: Annotated[Names, _option("NAME", "A model, such as openai/gpt-5. Repeatable.")] = None,
+    model: Annotated[Names, _option("NAME", "A model, as PROVIDER/MODEL. Repeatable.")] = None,
     api_base: shared.ApiBase = None,
     client: Annotated[
         Literal["auto", "thin", "litellm"] | None,

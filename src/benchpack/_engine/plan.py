@@ -14,8 +14,10 @@ from benchpack._base.text import count, listed
 from benchpack._bundle import open_bundle
 from benchpack._engine.options import RunOptions, make_settings, refuse_unknown, repeatable
 from benchpack._engine.run import Player, Run, offer_of
+from benchpack._models.charges import reports_cost
 from benchpack._models.models import address_for
 from benchpack._models.prices import PRICE_FORM, parse_prices, price_of
+from benchpack._models.retirement import retirement_notice
 from benchpack._packs import Pack, load
 from benchpack._runners import Runner, load_runner, runner_from
 from benchpack._runners.simulated import Idle, Simulated
@@ -232,12 +234,16 @@ def check_run(run: Run, *, strict: bool = False) -> None:
     if strict:
         _refuse_skipped_scorers(run)
     _check_prices(run)
+    for notice in filter(None, map(retirement_notice, run.prices)):
+        log.warning("%s", notice)
     _remark_on_script(run)
 
 
 def _check_prices(run: Run) -> None:
-    unpriced = [name for name, price in run.prices.items() if price is None]
-    for name in unpriced:
+    purposes = dict(run.models_in_use())
+    for name, price in run.prices.items():
+        if price or reports_cost(name, address_for(purposes.get(name, "agent"), run.settings)):
+            continue
         fix = f"Give it one, in US dollars per million tokens: --price {PRICE_FORM}"
         if run.settings.max_cost is not None:
             raise bad_input("--max-cost", f'cannot be kept: "{name}" has no known price', fix)

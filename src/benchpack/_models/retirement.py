@@ -4,8 +4,6 @@ from datetime import date, timedelta
 
 from benchpack._models.prices import listing
 
-# The one model that help and messages name. A test keeps it, and those in the docs, alive.
-EXAMPLE_MODEL = "openai/gpt-6.1-terra"
 _NOTICE = timedelta(days=60)
 
 
@@ -34,6 +32,7 @@ def _successor(model: str, today: date) -> str | None:
     while (name := listing(line[-1]).get("successor_model")) and name not in line:
         line.append(name)
         if (_retires_on(name) or date.max) > today:
-            prefixed = f"{model.partition('/')[0]}/{name}"
+            prefix = model.partition("/")[0] + "/"
+            prefixed = prefix + str(name).removeprefix(prefix)
             return prefixed if "/" in model and listing(prefixed) else str(name)
     return None

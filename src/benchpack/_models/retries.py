@@ -13,6 +13,7 @@ from benchpack._base.progress import log
 from benchpack._base.secrets import REDACTED, api_keys
 from benchpack._base.text import count, one_line
 from benchpack._models.budget import RunControl
+from benchpack._models.charges import cost_of
 from benchpack._spec.messages import ModelError, Reply, Request
 from benchpack._spec.results import Price
 
@@ -154,13 +155,15 @@ class Model:
         return _without_keys(self._keys, reply)
 
     def _charge(self, reply: Reply) -> float | None:
-        if self._price and reply.usage:
-            cost = self._price.cost(reply.usage)
+        cost = cost_of(reply, self._price)
+        if cost is not None:
             self._control.spent += cost
             return cost
         if self._control.max_cost is not None:
-            cause = f"{self.name} gave no usage or has no price, so --max-cost cannot be kept"
-            self._control.halt("budget", Problem("", cause, "Run without --max-cost."))
+            lacks = "no usage that can be read" if self._price else "no cost and has no price"
+            cause = f"{self.name} reported {lacks}, so --max-cost cannot be kept"
+            fix = "Run without --max-cost." if self._price else "Run again with --price."
+            self._control.halt("budget", Problem("", cause, fix))
         return None
 
     def _halt_on_outage(self, error: ModelError, started: float, exhausted: bool) -> None:

@@ -8,6 +8,7 @@ from benchpack._base.threads import wait_for
 from benchpack._context.policies import KeepAll
 from benchpack._engine.rehearsal import rehearsal_of, rehearse
 from benchpack._engine.run import Player, Run
+from benchpack._models.charges import at_off_peak
 from benchpack._models.prices import DEFAULT_WINDOW, window_of
 from benchpack._simulator.profiles import Profile
 from benchpack._simulator.recorded import RecordedWork, Round, read_recording
@@ -101,7 +102,8 @@ def _estimate(run: Run, player: Player, played: dict[str, Sequence[Round]]) -> A
         )
         for case in run.cases
     )
-    profile = Profile(model, run.prices[model], window_of(model) or DEFAULT_WINDOW)
+    price = run.prices[model]
+    profile = Profile(model, price and at_off_peak(price), window_of(model) or DEFAULT_WINDOW)
     row = simulate((t.conversation(strategy.policy) for t in trials), strategy, profile, CHEAPEST)
     cost = None if row.cost_usd is None else round(row.cost_usd * repeats, 8)
     return ArmEstimate(

@@ -75,6 +75,8 @@ class Reply:
     cost_usd: float | None = None  # None when unknown
     seconds: float = 0
     retries: int = 0
+    # The part of the output that was reasoning, which a few models price apart.
+    reasoning_tokens: int = field(default=0, kw_only=True)
 
 
 class ModelError(Exception):

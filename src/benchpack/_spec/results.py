@@ -1,6 +1,7 @@
 """A trial's result.json and a bundle's run.json."""
 
 from dataclasses import dataclass
+from datetime import time
 from typing import Annotated, Final, Literal
 
 from pydantic import Field, JsonValue
@@ -84,20 +85,47 @@ class TrialResult(Stored):
 
 
 class Rates(Stored):
-    """US dollars per million tokens."""
+    """US dollars per million tokens.
+
+    Public: input, output, cached, cache_write.
+    """
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
     cached: float | None = Field(None, ge=0, description="A cache read; `input` if absent.")
     cache_write: float | None = Field(None, ge=0, description="`input` if absent.")
+    reasoning: float | None = Field(None, ge=0, description="`output` if absent.")
+
+
+class OffPeakHours(Stored):
+    start: time = Field(description="In UTC. The hours may pass midnight.")
+    end: time = Field(description="In UTC. The same as `start` for the whole day.")
+    weekdays: list[int] = Field([], description="1 is Monday. Every day if empty.")
+
+
+class OffPeak(Stored):
+    rates: dict[str, float] = Field(description="The rates that differ, in every tier.")
+    hours: list[OffPeakHours]
+    weekday_timezone: str = "UTC"
 
 
 class Price(Rates):
+    """A model's rates.
+
+    Public: input, output, cached, cache_write, above, cost.
+    """
+
     above: dict[int, Rates] = Field({}, description="Rates for prompts past this many tokens.")
+    off_peak: OffPeak | None = None
+    listed: bool = Field(False, description="From litellm's table, so a reported cost goes first.")
+
+    def rates_for(self, prompt_tokens: int) -> Rates:
+        passed = [size for size in self.above if prompt_tokens > size]
+        return self.above[max(passed)] if passed else self
 
     def cost(self, usage: Usage) -> float:
-        passed = [size for size in self.above if usage.input_tokens > size]
-        rates = self.above[max(passed)] if passed else self
+        """At peak hours, with reasoning at the rate of other output."""
+        rates = self.rates_for(usage.input_tokens)
         fresh = max(0, usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens)
         read = rates.input if rates.cached is None else rates.cached
         written = rates.input if rates.cache_write is None else rates.cache_write

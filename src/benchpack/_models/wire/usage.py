@@ -57,6 +57,10 @@ def cost_from_wire(wire: object) -> float | None:
     return cost
 
 
+def reasoning_from_wire(wire: object) -> int:
+    return _count(wire, *_REASONING) or 0
+
+
 def _output(wire: object) -> int | None:
     """Reasoning is billed as output. Some servers count it apart, which only the total shows."""
     output, reasoning = _count(wire, *_OUTPUT), _count(wire, *_REASONING)
