@@ -67,7 +67,10 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """A model's answer, in the same shape from the client to the agent."""
+    """A model's answer, in the same shape from the client to the agent.
+
+    Public: message, usage, finish_reason, cost_usd, seconds, retries.
+    """
 
     message: Message
     usage: Usage | None  # None when the provider did not say
