@@ -25,6 +25,7 @@ COMMANDS = {
     "run": "run:run",
     "resume": "run:resume",
     "rescore": "run:rescore",
+    "check": "check:check",
     "new": "authoring:new",
     "import": "authoring:import_cases",
     "validate": "authoring:validate",

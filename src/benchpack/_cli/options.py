@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -31,6 +31,17 @@ DataDir = Annotated[
 ]
 ApiBase = Annotated[
     str | None, Option(metavar="URL", help="An OpenAI-compatible address for the models.")
+]
+Client = Annotated[
+    Literal["auto", "thin", "litellm"] | None,
+    Option(help="How to reach --api-base.  [default: thin]"),
+]
+Prices = Annotated[
+    list[str] | None,
+    Option(
+        metavar="MODEL=IN,OUT",
+        help="USD per million tokens; then cache read and write. Repeatable.",
+    ),
 ]
 JudgeModel = Annotated[str | None, Option(metavar="NAME", help="The model that scores rubrics.")]
 ReaderModel = Annotated[

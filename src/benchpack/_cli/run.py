@@ -3,7 +3,7 @@
 import shlex
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -37,10 +37,7 @@ def run(
     runner: Annotated[Names, _option("NAME|FILE", "The agent: a preset. Repeatable.")] = None,
     model: Annotated[Names, _option("NAME", "A model, as PROVIDER/MODEL. Repeatable.")] = None,
     api_base: shared.ApiBase = None,
-    client: Annotated[
-        Literal["auto", "thin", "litellm"] | None,
-        Option(help="How to reach --api-base.  [default: thin]"),
-    ] = None,
+    client: shared.Client = None,
     script: Annotated[Path | None, _option("FILE", "Steps for the simulated runner.")] = None,
     variant: shared.Variant = None,
     var: Annotated[Names, _option("NAME=VALUE", "Set one of the pack's vars. Repeatable.")] = None,
@@ -66,10 +63,7 @@ def run(
         float | None, _option("SECONDS", "How long to wait for one reply.  [default: 600]")
     ] = None,
     max_cost: MaxCost = None,
-    price: Annotated[
-        Names,
-        _option("MODEL=IN,OUT", "USD per million tokens; then cache read and write. Repeatable."),
-    ] = None,
+    price: shared.Prices = None,
     fail_under: Annotated[
         str | None, _option("RATE", "Exit 1 if an arm's pass rate is lower, as in 0.8 or 80%.")
     ] = None,

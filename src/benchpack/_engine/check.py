@@ -6,11 +6,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from benchpack._base.clock import Clock
+from benchpack._base.progress import log
 from benchpack._base.strict_json import parse_arguments
 from benchpack._base.text import one_line
+from benchpack._base.threads import wait_for
 from benchpack._bundle.log import TrialLog
+from benchpack._engine.options import RunOptions, make_settings
+from benchpack._engine.plan import check_model_name, choose_prices
 from benchpack._gateway.model_calls import ModelCalls
 from benchpack._models.models import Models
+from benchpack._models.prices import DEFAULT_WINDOW, window_of
+from benchpack._models.retirement import retirement_notice
+from benchpack._runners import load_runner
 from benchpack._scorers.model_replies import (
     UnreadableReply,
     object_request,
@@ -56,36 +63,56 @@ class Probe:
 @dataclass
 class ModelCheck:
     model: str
+    price: Price | None
+    window: int
+    window_is_assumed: bool
     probes: list[Probe] = field(default_factory=list)
     calls: int = 0
     cost_usd: float | None = 0.0  # None when unknown
+
+    @property
+    def ok(self) -> bool:
+        return all(probe.status == "ok" for probe in self.probes)
 
 
 class _Unmet(Exception):
     """The model answered, but not as the probe needs."""
 
 
-async def check_model(
-    model: str, settings: Settings, price: Price | None, params: Mapping[str, Any]
-) -> ModelCheck:
-    models = Models(settings, {model: price})
+def check_model(options: RunOptions) -> ModelCheck:
+    """Takes the options of a run that concern its one model."""
+    model = str(options["model"])
+    check_model_name(model)
+    settings, runner = make_settings(options), load_runner(str(options.get("runner") or "raw"))
+    price = choose_prices([model], options)[model]
+    window = runner.window or window_of(model)
+    if notice := retirement_notice(model):
+        log.warning("%s", notice)
+    result = ModelCheck(model, price, window or DEFAULT_WINDOW, window_is_assumed=not window)
+    wait_for(_probe_all(result, settings, runner.params))
+    return result
+
+
+async def _probe_all(result: ModelCheck, settings: Settings, params: Mapping[str, Any]) -> None:
+    seconds = settings.request_timeout = settings.request_timeout or _SECONDS
+    models = Models(settings, {result.model: result.price})
+    prober = _Prober(result, models, params, seconds)
     try:
-        prober = _Prober(model, models, params, settings.request_timeout or _SECONDS)
+        models.connect(result.model, "agent")  # importing a client is no probe's time
         await prober.probe("reply", prober.reply)
         await prober.probe("tool call", prober.tool_call, needs="reply")
         await prober.probe("second turn", prober.second_turn, needs="tool call")
         await prober.probe("edited history", prober.edited_history, needs="second turn")
         await prober.probe("structured output", prober.structured_output, needs="reply")
-        return prober.result
     finally:
         await models.close()
 
 
 class _Prober:
     def __init__(
-        self, model: str, models: Models, params: Mapping[str, Any], seconds: float
+        self, result: ModelCheck, models: Models, params: Mapping[str, Any], seconds: float
     ) -> None:
-        self.result = ModelCheck(model)
+        self.result = result
         self._models = models
         self._params = params
         self._seconds = seconds
@@ -109,8 +136,10 @@ class _Prober:
             halt = self._models.control.problem
             cause, fix = str(stopped), halt.fix if halt else fix
             self._models.control.lift_halt()  # another probe may not meet the same refusal
-        except (ModelError, _Unmet) as error:
-            cause, fix = str(error), getattr(error, "fix", "") or fix
+        except ModelError as error:
+            cause, fix = str(error), error.fix or fix
+        except _Unmet as unmet:
+            cause = str(unmet)
         probes.append(Probe(name, "failed", cause, fix))
 
     async def reply(self) -> str:

@@ -100,9 +100,7 @@ def _plan_replay(pack: Pack | str | Path, options: RunOptions) -> Run:
 def choose_players(pack: Pack, runners: Sequence[str], models: Sequence[str]) -> list[Player]:
     """The arms of a run: each runner with each model."""
     for model in models:
-        if not (model.strip() and model.isprintable()):
-            fix = "Is a shell variable unset?"
-            raise bad_input("--model", f"{model!a} is not a model's name", fix)
+        check_model_name(model)
     players: dict[str, Player] = {}
     for reference in runners or ["raw" if models else "simulated"]:
         runner = load_runner(reference)
@@ -116,6 +114,11 @@ def choose_players(pack: Pack, runners: Sequence[str], models: Sequence[str]) ->
     if models and all(player.arm.simulated for player in players.values()):
         log.warning("--model is not used: every runner is simulated")
     return list(players.values())
+
+
+def check_model_name(model: str) -> None:
+    if not (model.strip() and model.isprintable()):
+        raise bad_input("--model", f"{model!a} is not a model's name", "Is a shell variable unset?")
 
 
 def _arms_of(runner: Runner, models: Sequence[str]) -> list[Arm]:
@@ -220,6 +223,10 @@ def choose_own_judges(run: Run) -> None:
 def _prices(run: Run, options: RunOptions) -> dict[str, Price | None]:
     names = [name for name, _ in run.models_in_use()]
     names += [name for player in run.players for name in player.runner.other_models()]
+    return choose_prices(names, options)
+
+
+def choose_prices(names: Sequence[str], options: RunOptions) -> dict[str, Price | None]:
     given = parse_prices(repeatable(options.get("price")))
     for name in given:
         if name not in names:
