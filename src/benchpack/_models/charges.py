@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from benchpack._spec.messages import Reply
-from benchpack._spec.results import OffPeak, OffPeakHours, Price
+from benchpack._spec.results import OffPeak, OffPeakHours, Price, rates_for
 
 # Those that put the cost in every reply: litellm's prefix, and the host.
 _REPORT_COST = {"openrouter": "openrouter.ai", "xai": "api.x.ai", "perplexity": "api.perplexity.ai"}
@@ -22,7 +22,7 @@ def cost_of(reply: Reply, price: Price | None, now: datetime | None = None) -> f
         return reply.cost_usd
     if price.off_peak and _is_off_peak(price.off_peak, now or datetime.now(UTC)):
         price = at_off_peak(price)
-    cost, rates = price.cost(reply.usage), price.rates_for(reply.usage.input_tokens)
+    cost, rates = price.cost(reply.usage), rates_for(price, reply.usage.input_tokens)
     if rates.reasoning is not None:
         reasoning = min(reply.reasoning_tokens, reply.usage.output_tokens)
         cost += reasoning * (rates.reasoning - rates.output) / 1e6

@@ -67,10 +67,7 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """A model's answer, in the same shape from the client to the agent.
-
-    Public: message, usage, finish_reason, cost_usd, seconds, retries.
-    """
+    """A model's answer, in the same shape from the client to the agent."""
 
     message: Message
     usage: Usage | None  # None when the provider did not say

@@ -85,10 +85,7 @@ class TrialResult(Stored):
 
 
 class Rates(Stored):
-    """US dollars per million tokens.
-
-    Public: input, output, cached, cache_write.
-    """
+    """US dollars per million tokens."""
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
@@ -110,22 +107,13 @@ class OffPeak(Stored):
 
 
 class Price(Rates):
-    """A model's rates.
-
-    Public: input, output, cached, cache_write, above, cost.
-    """
-
     above: dict[int, Rates] = Field({}, description="Rates for prompts past this many tokens.")
     off_peak: OffPeak | None = None
     listed: bool = Field(False, description="From litellm's table, so a reported cost goes first.")
 
-    def rates_for(self, prompt_tokens: int) -> Rates:
-        passed = [size for size in self.above if prompt_tokens > size]
-        return self.above[max(passed)] if passed else self
-
     def cost(self, usage: Usage) -> float:
         """At peak hours, with reasoning at the rate of other output."""
-        rates = self.rates_for(usage.input_tokens)
+        rates = rates_for(self, usage.input_tokens)
         fresh = max(0, usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens)
         read = rates.input if rates.cached is None else rates.cached
         written = rates.input if rates.cache_write is None else rates.cache_write
@@ -133,6 +121,11 @@ class Price(Rates):
         return (
             prompt + usage.cache_write_tokens * written + usage.output_tokens * rates.output
         ) / 1e6
+
+
+def rates_for(price: Price, prompt_tokens: int) -> Rates:
+    passed = [size for size in price.above if prompt_tokens > size]
+    return price.above[max(passed)] if passed else price
 
 
 class Arm(Stored):
