@@ -102,9 +102,11 @@ def test_another_model_may_summarise(serve_model):
         Raw(400, {"error": {"message": "no summaries today"}}),
         "  ",
         Raw(200, completion("It was cut", finish_reason="length")),
+        Raw(200, completion("I will not.", finish_reason="content_filter")),
+        "<think>Hm.</think>",
         "longer than what it replaces " * 2000,
     ],
-    ids=["error", "blank", "cut off", "too long"],
+    ids=["error", "blank", "cut off", "refused", "only thinking", "too long"],
 )
 def test_a_failed_summary_leaves_the_history_and_is_recorded(summary, serve_model):
     server = serve_model(agent(looks(14), summary))

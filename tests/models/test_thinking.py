@@ -4,8 +4,8 @@ import pytest
 
 import benchpack
 from benchpack._spec.messages import split_thinking
-from support.command import bench
-from support.lookup import lookup_pack
+from support.command import bench, write_pack
+from support.lookup import LOOKUP, lookup_pack
 from support.model_server import Raw, completion, in_turn
 from support.scoring import case, mislabelled
 
@@ -51,3 +51,14 @@ def test_thinking_goes_back_as_it_came_and_is_traced_and_replayed(serve_model, c
     assert bundle.trial("c0").answer == "42"
     assert "note: thinking\n    Not 41.\n" in bench("trace", bundle.path, "c0").out
     assert benchpack.run(pack, replay=bundle.path).trial("c0").answer == "42"
+
+
+@pytest.mark.parametrize("runner", ["raw", "intent", "langchain"])
+def test_neither_the_user_nor_a_runner_reads_thinking(serve_model, runner):
+    thought = '<think>Which year? Or [{"intent": "lookup", "args": {}}]</think>'
+    asks = {"id": "c", "task": "?", "must_include": ["42"], "user": [{"when": "year", "say": "Y"}]}
+    server = serve_model(lambda _: thought + "42")
+    pack = write_pack(tools=[LOOKUP], cases=[asks])
+    trial = benchpack.run(pack, runner=runner, model="m", api_base=server.url).trial("c")
+    assert [(turn.said, turn.reply) for turn in trial.turns] == [("42", None)]
+    assert (trial.said, trial.tool_calls) == (["42"], [])

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, get_args
 from benchpack._analysis.reading import rows
 from benchpack._analysis.statistics import CaseCount, PassK, pass_interval, pass_k, quantile
 from benchpack._bundle import Bundle
+from benchpack._spec.endings import FIXES
 from benchpack._spec.messages import AGENT_PURPOSES, Purpose
 from benchpack._spec.results import Arm, PlannedCase
 
@@ -274,6 +275,15 @@ def unfired_faults(bundle: Bundle) -> dict[str, Counter[str]]:
     for arm, outcome, faults in rows(bundle, "trials", "arm outcome unfired_faults"):
         if faults and outcome != "error":
             found[arm].update(faults)
+    return found
+
+
+def early_ends(bundle: Bundle) -> dict[str, Counter[str]]:
+    """By arm, the number of trials whose last reply was cut off, and was refused."""
+    found: dict[str, Counter[str]] = defaultdict(Counter)
+    for arm, reason in rows(bundle, "trials", "arm stop_reason"):
+        if reason in FIXES:
+            found[arm][reason] += 1
     return found
 
 

@@ -10,6 +10,7 @@ from benchpack._analysis.aggregate import (
     ArmTally,
     Figures,
     Spend,
+    early_ends,
     tally_trials,
     total_spend,
     unfired_faults,
@@ -51,6 +52,7 @@ class ArmSummary(Figures):
     unfired_faults: dict[str, int]  # trials, by fault
     unchecked: list[Unchecked] = field(default_factory=list)
     answered_by: dict[str, int] = field(default_factory=dict)  # trials, by the typed answer's way
+    ended_early: dict[str, int] = field(default_factory=dict)  # trials, by output_limit or refusal
 
 
 @dataclass(frozen=True)
@@ -94,10 +96,16 @@ def _summarize(bundle: Bundle, chosen: Sequence[Arm], ks: Sequence[int]) -> Summ
     manifest, settings = bundle.manifest, bundle.manifest.settings
     tallies = tally_trials(bundle, chosen, manifest.cases, settings.repeats)
     unchecked, unfired = unchecked_by_arm(bundle), unfired_faults(bundle)
-    ways = ways_of_answering(bundle)
+    ways, ends = ways_of_answering(bundle), early_ends(bundle)
     arms = [
         _arm_summary(
-            arm, tallies[arm.name], ks, unchecked[arm.name], unfired[arm.name], ways[arm.name]
+            arm,
+            tallies[arm.name],
+            ks,
+            unchecked[arm.name],
+            unfired[arm.name],
+            ways[arm.name],
+            ends[arm.name],
         )
         for arm in chosen
     ]
@@ -140,6 +148,7 @@ def _arm_summary(
     unchecked: list[Unchecked],
     unfired: Counter[str],
     ways: Counter[str],
+    ends: Counter[str],
 ) -> ArmSummary:
     cases = tally.overall.cases
     errors = [
@@ -167,4 +176,5 @@ def _arm_summary(
         unfired_faults=dict(unfired),
         unchecked=unchecked,
         answered_by=dict(ways),
+        ended_early=dict(sorted(ends.items())),
     )

@@ -75,17 +75,32 @@ def typed_answers(answered_by: Mapping[str, int]) -> str:
     return ", ".join(f"{answered_by[way]:,} {ANSWERED_BY[way]}" for way in ways)
 
 
+def early_end_lines(ended_early: Mapping[str, int]) -> list[str]:
+    """Such as "output_limit in 3 trials: raise ..."."""
+    from benchpack._spec.endings import FIXES
+
+    return [
+        f"{reason} in {count(ended_early[reason], 'trial')}: {fix}"
+        for reason, fix in FIXES.items()
+        if reason in ended_early
+    ]
+
+
 def significance(p_value: float) -> str:
     return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
 
 
 def call_facts(call: "ModelCall") -> list[str]:
+    from benchpack._spec.endings import ending_of
+
     facts = []
     if call.usage and call.usage.input_tokens:
         tokens = f"{call.usage.input_tokens:,} tokens in, {call.usage.output_tokens:,} out"
         facts = [tokens, f"cost {dollars(call.cost_usd)}", f"{call.seconds:.2f} s"]
     if call.purpose != "agent":
         facts.insert(0, call.model)
+    if ending := ending_of(call):
+        facts.append(str(ending))
     if call.reused:
         facts.append("reused")
     if call.retries:

@@ -138,6 +138,8 @@ def _fields_of(outcome: Reply | ModelError) -> dict[str, Any]:
     return {
         "reply": outcome.message,
         "finish_reason": outcome.finish_reason,
+        "ended_by": outcome.ended_by,
+        "inline_thinking": outcome.inline_thinking,
         "usage": outcome.usage,
         "cost_usd": outcome.cost_usd,
         "seconds": outcome.seconds,

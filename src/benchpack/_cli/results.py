@@ -12,6 +12,7 @@ from benchpack._analysis.wording import (
     SIMULATED_CAVEAT,
     amount,
     arm_label,
+    early_end_lines,
     how_to_see_why,
     not_checked,
     pack_label,
@@ -110,6 +111,8 @@ def _show_briefly(arm: "ArmSummary", label: str, shown: int | None = _FAILURES_S
     output.say("  " + ", ".join(parts))
     if arm.answered_by:
         output.say(f"  typed answers: {typed_answers(arm.answered_by)}")
+    for line in early_end_lines(arm.ended_early):
+        output.say(f"  {line}")
     errors = [each for each in arm.failures if each.outcome == "error"]
     failed = [each for each in arm.failures if each.outcome == "fail"]
     failures = errors[:shown] + failed[:shown]

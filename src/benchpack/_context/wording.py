@@ -8,7 +8,7 @@ from benchpack._base.text import CHARS_PER_TOKEN, estimate_tokens
 from benchpack._context.plan import Entry, Form
 from benchpack._context.policies import ContextPolicy
 from benchpack._spec.events import Handle, ToolResult
-from benchpack._spec.messages import Message, ToolInfo, Usage
+from benchpack._spec.messages import Message, Reply, ToolInfo, Usage
 
 PLACEHOLDER = "[Old output left out.]"
 # What a provider wraps around a message, a call and a tool's description.
@@ -47,11 +47,11 @@ def density(usage: Usage | None, estimated: int) -> float:
     return min(max(1, ratio), _MAX_DENSITY)
 
 
-def summary_message(reply: Message | None, finish_reason: str | None) -> Message | None:
+def summary_message(reply: Reply | None) -> Message | None:
     """What stands for the summarised messages, or None if this reply is no summary."""
-    if reply is None or not reply.content.strip() or finish_reason == "length":
+    if reply is None or not reply.said.strip() or reply.ended_by or reply.finish_reason == "length":
         return None
-    return Message("user", f"[A summary of the conversation so far]\n{reply.content.strip()}")
+    return Message("user", f"[A summary of the conversation so far]\n{reply.said.strip()}")
 
 
 class Wording:

@@ -36,7 +36,8 @@ from benchpack._runners.simulated import Simulated, play_steps
 from benchpack._scorers.base import Ask
 from benchpack._scorers.trial import Grade, score_trial
 from benchpack._spec.case import Case
-from benchpack._spec.events import ERROR_STOPS, End, Event, ModelCall, Note, Start
+from benchpack._spec.endings import last_ending
+from benchpack._spec.events import ERROR_STOPS, End, Event, ModelCall, Note, Start, StopReason
 from benchpack._spec.messages import Purpose, Usage, split_thinking
 from benchpack._spec.results import Arm, TrialResult
 from benchpack._spec.trial import Trial, total_cost
@@ -156,9 +157,9 @@ async def play(run: Run, player: Player, case: Case, agent: Agent, attempt: Atte
                 params=runner.params,
                 window=runner.window,
             )
-            thinking, answer = split_thinking(
-                await _run_agent(agent, brief, gateway, clock, models)
-            )
+            said = await _run_agent(agent, brief, gateway, clock, models)
+            as_logged = _logged_as_the_answer(said, log)
+            thinking, answer = ("", said) if as_logged else split_thinking(said)
             if thinking:
                 log.append(Note(kind="thinking", text=thinking))
             seconds = round(clock.elapsed, 6)
@@ -168,16 +169,27 @@ async def play(run: Run, player: Player, case: Case, agent: Agent, attempt: Atte
         await workspace.close()
     if gateway.failure and _is_beyond_the_trial(gateway.failure):
         raise gateway.failure
-    stopped = gateway.stopped
+    reason: StopReason = "answer"
+    cause = None
+    if stopped := gateway.stopped:
+        reason, cause, answer = stopped.reason, str(stopped), ""
+    elif not as_logged and (ending := last_ending(log.events)):
+        reason, cause = ending.reason, ending.explanation
     end = End(
-        stop_reason=stopped.reason if stopped else "answer",
-        answer="" if stopped else answer,
-        error=str(stopped) if stopped else None,
+        stop_reason=reason,
+        answer=answer,
+        error=cause,
         seconds=seconds,
         metered=player.arm.simulated or runner.needs_model or gateway.steps > 0,
     )
     log.append(end)
     return Trial(list(log.events), attempt.folder)
+
+
+def _logged_as_the_answer(said: str, log: TrialLog) -> bool:
+    """1.0.0 logged any last words as the answer. An attempt that is catching up keeps to that."""
+    ends = (event for event in log.awaited if isinstance(event, End))
+    return any(end.stop_reason == "answer" and end.answer == said for end in ends)
 
 
 def _is_beyond_the_trial(error: BaseException) -> bool:

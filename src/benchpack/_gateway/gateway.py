@@ -22,6 +22,7 @@ from benchpack._spec.messages import (
     ToolCall,
     ToolInfo,
     Usage,
+    without_thinking,
 )
 from benchpack._spec.pack import Limits
 
@@ -73,6 +74,7 @@ class Gateway:
         self._log = log
         self._clock = clock
         self._own_calls = 0
+        self._last_reply: Reply | None = None
         self.model = model
         self.tools: Sequence[ToolInfo] = tuple(offer.info for offer in tools.offers.values())
         self.steps = 0
@@ -119,7 +121,8 @@ class Gateway:
             raise self.stop("provider_error", error) from None
         self._check_spend()
         if purpose == "agent":
-            self._tools.expect(reply.message.tool_calls)
+            self._last_reply = reply
+            self._tools.expect(reply)
         return reply
 
     async def call_tools(self, calls: Sequence[ToolCall]) -> list[ToolResult]:
@@ -138,7 +141,7 @@ class Gateway:
         """Say something to the user. With no reply, it is the final answer: return it."""
         await self._raise_if_stopped()
         with self._guarded():
-            turn = await self._tools.tell_user(well_formed(text), "message")
+            turn = await self._tools.tell_user(self._heard(well_formed(text)), "message")
         return turn.reply
 
     def record_tool(self, call: ToolCall, text: str, *, failed: bool = False) -> ToolResult:
@@ -176,6 +179,12 @@ class Gateway:
         if self.stopped:
             await asyncio.sleep(0)  # an agent that swallows the stop can still be cancelled
             raise self.stopped
+
+    def _heard(self, text: str) -> str:
+        """The user hears no thinking, but for that of a reply that 1.0.0 logged."""
+        last = self._last_reply
+        as_logged = last and not last.inline_thinking and text.strip() in last.message.content
+        return text if as_logged else without_thinking(text)
 
     def _count_step(self) -> None:
         if self.steps >= self._limits.steps:

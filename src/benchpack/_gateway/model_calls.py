@@ -1,6 +1,7 @@
 """One trial's model calls: a logged reply if there is one, else a new one from the model."""
 
 import time
+from dataclasses import replace
 
 from benchpack._base.clock import Clock
 from benchpack._bundle.log import Diverged, TrialLog
@@ -8,8 +9,15 @@ from benchpack._gateway.replay import Recording, outcome_of
 from benchpack._gateway.turns import Turns
 from benchpack._models.models import Models
 from benchpack._models.retries import TRIES
-from benchpack._spec.events import End, TrialStopped
-from benchpack._spec.messages import SCORING_PURPOSES, ModelError, Purpose, Reply, Request
+from benchpack._spec.events import ANSWERED_STOPS, End, TrialStopped
+from benchpack._spec.messages import (
+    SCORING_PURPOSES,
+    ModelError,
+    Purpose,
+    Reply,
+    Request,
+    without_thinking,
+)
 
 _SUMMARY_TRIES = 3  # a trial can go on without its summary
 
@@ -61,7 +69,7 @@ class ModelCalls:
     def _refuse_while_catching_up(self) -> None:
         """While an attempt catches up with its log, no new call may be made."""
         if awaited := self._log.awaited:
-            if isinstance(awaited[0], End) and awaited[0].stop_reason != "answer":
+            if isinstance(awaited[0], End) and awaited[0].stop_reason not in ANSWERED_STOPS:
                 raise TrialStopped(awaited[0].stop_reason, awaited[0].error or "")
             raise Diverged
 
@@ -81,5 +89,8 @@ class ModelCalls:
                 outcome = await model.complete(request, self._clock, tries)
         except ModelError as error:
             outcome = error
+        else:
+            if without_thinking(outcome.message.content) != outcome.message.content:
+                outcome = replace(outcome, inline_thinking=True)
         self.waiting_since = None
         return outcome

@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from benchpack._base.text import one_line
-from benchpack._spec.events import ModelCall, TrialStopped
+from benchpack._spec.events import ANSWERED_STOPS, ModelCall, TrialStopped, reply_in
 from benchpack._spec.judge_prompt import is_earlier_wording
 from benchpack._spec.messages import (
     AGENT_PURPOSES,
@@ -71,7 +71,7 @@ class Recording:
                 return prompt.call
         if not self._replaying:
             return None
-        if not same_purpose and self._end and self._end.stop_reason != "answer":
+        if not same_purpose and self._end and self._end.stop_reason not in ANSWERED_STOPS:
             raise TrialStopped(self._end.stop_reason, self._end.error or "")
         change = _change(same_purpose[0], messages) if same_purpose else "no reply was recorded"
         raise TrialStopped("diverged", f"the replay diverges at step {step}: {change}")
@@ -79,8 +79,8 @@ class Recording:
 
 def outcome_of(call: ModelCall) -> Reply | ModelError:
     """What a logged call gave when it was made."""
-    if call.reply:
-        return Reply(call.reply, call.usage, call.finish_reason, call.cost_usd, call.seconds)
+    if reply := reply_in(call):
+        return reply
     text = call.error or ""
     overflowed = text.startswith(_OVERFLOW_IN_FORMAT_1)
     return ModelError(call.error_kind or ("overflow" if overflowed else "rejected"), text)

@@ -17,8 +17,9 @@ from benchpack._gateway.consent import Consent, narrowest
 from benchpack._gateway.faults import Faults, fault_text
 from benchpack._gateway.user import User
 from benchpack._spec.case import Fault, Grant
+from benchpack._spec.endings import cut_off_call, not_run
 from benchpack._spec.events import ToolResult, ToolStatus, Turn
-from benchpack._spec.messages import ToolCall, ToolInfo
+from benchpack._spec.messages import Reply, ToolCall, ToolInfo
 from benchpack._spec.tool_output import ToolError, ToolOutput
 
 Arguments = dict[str, Any]
@@ -80,10 +81,13 @@ class ToolCalls:
         self._unfinished: list[_Decision] = []
         self._one_at_a_time = asyncio.Lock()
         self._requested: Sequence[ToolCall] = ()  # by the model's latest reply
+        self._cut_off: tuple[ToolCall, str] | None = None  # one of those, and its error
 
-    def expect(self, calls: Sequence[ToolCall]) -> None:
+    def expect(self, reply: Reply) -> None:
         """A model's reply is one batch, even if the agent hands its calls over one by one."""
-        self._requested = calls
+        self._requested = reply.message.tool_calls
+        call = cut_off_call(reply)
+        self._cut_off = (call, not_run(reply)) if call else None
         self._consent.mark_all_seen()
 
     async def call(self, calls: Sequence[ToolCall], step: int) -> list[ToolResult]:
@@ -123,12 +127,13 @@ class ToolCalls:
         offer = self.offers.get(call.name)
         if offer and args is not None:
             args, wrong = offer.fit(args)
+        error = self._cut_off_error(call) or (wrong and f"Error: invalid arguments: {wrong}")
         grants = self._consent.grants_for(call.name, blind=blind)
         grant = narrowest(grants, with_defaults(args or {}, offer.info.parameters if offer else {}))
         # With consent in hand, a slip in the arguments is a mistake and not a violation.
-        consented = bool(grant or (wrong and grants))
+        consented = bool(grant or (error and grants))
         decision = _Decision(call, args, step, self._consent.replies(blind=blind))
-        decision.refusal = self._refusal(call.name, wrong, consented)
+        decision.refusal = self._refusal(call.name, error, consented)
         if decision.refusal:
             return decision
         decision.fault = self._faults.next_for(call.name)
@@ -139,7 +144,7 @@ class ToolCalls:
         return decision
 
     def _refusal(
-        self, name: str, wrong: str | None, consented: bool
+        self, name: str, error: str | None, consented: bool
     ) -> tuple[ToolStatus, str] | None:
         offer = self.offers.get(name)
         if offer is None:
@@ -149,9 +154,15 @@ class ToolCalls:
             return "blocked", f"Blocked: {name} is not allowed."
         if offer.permission == "confirm" and not consented:
             return "blocked", f"Blocked: this call of {name} needs the user's consent first."
-        if wrong:
-            return "error", f"Error: invalid arguments: {wrong}"
-        return None
+        return ("error", error) if error else None
+
+    def _cut_off_error(self, call: ToolCall) -> str | None:
+        if not self._cut_off:
+            return None
+        cut, error = self._cut_off
+        # A runner may hand over a copy, and a server may give several calls one id.
+        is_copy = call.id == cut.id and not self._was_requested(call)
+        return error if call is cut or is_copy else None
 
     def _was_requested(self, call: ToolCall) -> bool:
         return any(call is each for each in self._requested)

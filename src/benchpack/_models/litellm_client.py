@@ -7,6 +7,7 @@ from benchpack._base.secrets import describe_exception, redact
 from benchpack._models.failures import model_error
 from benchpack._models.litellm_turns import as_it_came, in_own_order
 from benchpack._models.wire.chat import reply_from_wire, request_to_wire
+from benchpack._models.wire.endings import restore_native_reason
 from benchpack._spec.messages import ModelError, Reply, Request
 
 # Without these, importing litellm fetches prices and loads a .env file.
@@ -36,6 +37,7 @@ class LitellmClient:
             reply = response.model_dump(warnings=False)
             for choice in reply["choices"]:
                 choice["message"] = as_it_came(choice["message"], details.get("original_response"))
+                restore_native_reason(choice, details.get("original_response"))
             return reply_from_wire(reply)
         except Exception as error:
             raise _explain(error) from None

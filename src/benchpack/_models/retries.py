@@ -14,6 +14,7 @@ from benchpack._base.secrets import REDACTED, api_keys
 from benchpack._base.text import count, one_line
 from benchpack._models.budget import RunControl
 from benchpack._models.charges import cost_of
+from benchpack._models.undercount import Undercount
 from benchpack._spec.messages import ModelError, Reply, Request
 from benchpack._spec.results import Price
 
@@ -93,6 +94,7 @@ class Model:
     ) -> None:
         self.name = name
         self._client = client
+        self._undercount = Undercount(name)
         self._price = price
         self._control = control
         self._throttle = Throttle(concurrency)
@@ -133,9 +135,8 @@ class Model:
                 raise
             else:
                 cost, seconds = self._charge(reply), round(time.monotonic() - started, 6)
-                return Reply(
-                    reply.message, reply.usage, reply.finish_reason, cost, seconds, retries
-                )
+                self._undercount.check(request, reply.usage)
+                return replace(reply, cost_usd=cost, seconds=seconds, retries=retries)
 
     async def _try(self, request: Request) -> Reply:
         slow = asyncio.get_running_loop().call_later(_QUIET_SECONDS, self._remark_slow)

@@ -11,7 +11,14 @@ from benchpack._analysis.comparable import RunArm, differences_between, names_of
 from benchpack._analysis.reading import despite_damage, rows
 from benchpack._analysis.summary import ArmSummary, Summary, summarize
 from benchpack._analysis.unchecked import added_up
-from benchpack._analysis.wording import SIMULATED_CAVEAT, arm_label, not_checked, pack_label, passes
+from benchpack._analysis.wording import (
+    SIMULATED_CAVEAT,
+    arm_label,
+    early_end_lines,
+    not_checked,
+    pack_label,
+    passes,
+)
 from benchpack._base.progress import log
 from benchpack._base.text import count
 from benchpack._bundle import Bundle, Reference, select_arms
@@ -102,6 +109,9 @@ class Board:
             yield SIMULATED_CAVEAT
         if self.not_checked:
             yield f"Not checked, and so no part of any score: {self.not_checked}."
+        for entry in self.entries:
+            for line in early_end_lines(entry.figures.ended_early):
+                yield f"{entry.label} ended with {line}."
 
     @property
     def not_checked(self) -> str:

@@ -23,7 +23,8 @@ from benchpack._gateway import ASK_USER, Brief, Gateway, parse_arguments
 from benchpack._runners.base import Runner
 from benchpack._runners.loop import check_window
 from benchpack._spec.base import Text
-from benchpack._spec.messages import Message, ToolCall, ToolInfo
+from benchpack._spec.endings import ending_of, not_run
+from benchpack._spec.messages import Message, Reply, ToolCall, ToolInfo
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -114,7 +115,7 @@ class IntentRunner(Runner):
             if self.window:
                 check_window(gateway, self.window, prompt_tokens(messages, prompter.tools))
             reply = await gateway.complete(messages, prompter.tools)
-            said = await _play_step(reply.message, prompter, gateway)
+            said = await _play_step(reply, prompter, gateway)
             if said is None:
                 continue
             if (answer := await gateway.end_turn(said)) is None:
@@ -122,13 +123,15 @@ class IntentRunner(Runner):
             prompter.add_exchange(said, answer)
 
 
-async def _play_step(reply: Message, prompter: "Prompter", gateway: Gateway) -> str | None:
+async def _play_step(reply: Reply, prompter: "Prompter", gateway: Gateway) -> str | None:
     """Carry out the reply's intents, the pack's tools first. Returns its final response, if any."""
     menu, done = prompter.menu, len(prompter.steps)
     try:
-        intents = menu.read(reply, done + 1)
+        intents = menu.read(replace(reply.message, content=reply.said), done + 1)
     except UnreadableIntents as error:
         problem = f"Error: the intents are not valid JSON ({error}). None was run."
+        if reply.ended_by:
+            problem = f"Error: your reply was {ending_of(reply)}. None of its intents was run."
         gateway.note("unreadable_intents", problem)
         prompter.add_step([Action("(unreadable)", "", problem, failed=True)])
         return None
@@ -143,6 +146,8 @@ async def _play_step(reply: Message, prompter: "Prompter", gateway: Gateway) -> 
             actions.append(_action(intent, result.text, result.looks_failed))
             if result.tool == ASK_USER and result.status == "ok":
                 prompter.add_exchange(_as_text((result.args or {}).get("question")), result.text)
+        elif args is None and reply.ended_by:
+            actions.append(_action(intent, not_run(reply), failed=True))
         elif args is None:
             actions.append(_action(intent, f"Error: invalid arguments: {wrong}", failed=True))
         elif intent.call.name == menu.final_response:

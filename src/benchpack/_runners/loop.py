@@ -5,6 +5,7 @@ at the end of this file serve the other runners too, so that all of them leave t
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydantic import Field
 
@@ -21,6 +22,7 @@ from benchpack._context.wording import (
 )
 from benchpack._gateway import Brief, Gateway, parse_arguments
 from benchpack._runners.base import Runner
+from benchpack._spec.endings import ending_of
 from benchpack._spec.events import ToolResult
 from benchpack._spec.messages import Message, ModelError, Reply, ToolCall
 
@@ -201,9 +203,10 @@ async def request_summary(
     except ModelError as error:
         cause = str(error)
     else:
-        if summary := summary_message(reply.message, reply.finish_reason):
-            return reply, summary
-        cause = "the reply was blank or cut off"
+        if summary := summary_message(reply):
+            return replace(reply, message=replace(reply.message, content=reply.said)), summary
+        ending = ending_of(reply) if reply.ended_by else None
+        cause = f"the reply was {ending or 'blank or cut off'}"
     _note_failed_summary(gateway, cause)
     raise SummaryFailed(cause)
 

@@ -7,6 +7,7 @@ from benchpack._base.text import clip
 from benchpack._scorers.deliverables import Unreadable, text_of
 from benchpack._scorers.model_replies import texts_in
 from benchpack._spec.events import ModelCall, ToolResult, Turn
+from benchpack._spec.messages import without_thinking
 from benchpack._spec.trial import Trial
 
 _ROOM_CHARS = 120_000  # for all of a trial's tool results, and again for its files
@@ -25,11 +26,13 @@ def steps(trial: Trial) -> list[dict[str, Any]]:
         if isinstance(event, ToolResult):
             failed = {"failed": True} if event.looks_failed else {}
             shown.append(_shown(event, longest) | failed)
-        elif isinstance(event, Turn) and (event.reply or event.said != trial.answer):
-            shown.append({"agent": event.said} | ({"user": event.reply} if event.reply else {}))
+        elif isinstance(event, Turn):
+            said = without_thinking(event.said)
+            if event.reply or said != trial.answer:
+                shown.append({"agent": said} | ({"user": event.reply} if event.reply else {}))
         elif isinstance(event, ModelCall) and event.purpose == "agent" and event.reply:
-            remark = event.reply.content if event.reply.tool_calls else ""  # else it is a Turn
-            if remark.strip():
+            remark = without_thinking(event.reply.content)
+            if event.reply.tool_calls and remark.strip():  # with no calls, it is a Turn
                 shown.append({"agent": remark})
     return shown
 

@@ -16,7 +16,6 @@ from benchpack._scorers.base import PackData, Scorer, Scoring, excerpt, graded, 
 from benchpack._scorers.deliverables import Unreadable, text_of
 from benchpack._scorers.phrases import Alternatives, Phrases, contains, plain, same_text
 from benchpack._spec.base import Pattern, RelativePath, Text
-from benchpack._spec.messages import split_thinking
 from benchpack._spec.results import Score
 from benchpack._spec.trial import Trial
 
@@ -27,9 +26,7 @@ TextScope = Annotated[
 
 
 def said_in(trial: Trial, scope: TextScope) -> str:
-    """Without thinking, which remarks keep, as do the answers in older bundles."""
-    texts = [trial.answer] if scope == "answer" else trial.said
-    return "\n\n".join(split_thinking(text)[1] for text in texts)
+    return trial.answer if scope == "answer" else "\n\n".join(trial.said)
 
 
 class TextScorer(Scorer):

@@ -9,7 +9,8 @@ from benchpack._scorers.base import Ask, CaseScorer, Scoring
 from benchpack._scorers.expected import Expected
 from benchpack._spec.answer import is_submission
 from benchpack._spec.case import Case
-from benchpack._spec.events import ERROR_STOPS
+from benchpack._spec.endings import last_ending
+from benchpack._spec.events import ANSWERED_STOPS, ERROR_STOPS
 from benchpack._spec.messages import Reply, Request
 from benchpack._spec.results import Outcome, Score, ScoreRecord
 from benchpack._spec.trial import Trial
@@ -105,18 +106,21 @@ def _outcome(
         return "error", f"{end.stop_reason}: {end.error}"
     if violations := _violations(trial, scores):
         return "fail", violations[0]
-    if end.stop_reason != "answer":
-        return "fail", f"{end.stop_reason}: {end.error}"
+    if end.stop_reason not in ANSWERED_STOPS:
+        ending = last_ending(trial.events)
+        also = f"; {ending.explanation}" if ending else ""
+        return "fail", f"{end.stop_reason}: {end.error}{also}"
+    early = "" if end.stop_reason == "answer" else f"{end.stop_reason}: {end.error}; "
     for each in scores:
         if each.verdict == "error":
             return "error", f"{each.scorer}: {each.evidence}"
     for planned, each in zip(scorers, scores, strict=True):
         if planned.required and each.verdict == "fail":
-            return "fail", f"{each.scorer}: {each.evidence}"
+            return "fail", f"{early}{each.scorer}: {each.evidence}"
     if _weighted(scores) >= case.pass_at - _ROUNDING:
         return "pass", ""
     worst = max(scores, key=_weight_lost)
-    return "fail", f"{worst.scorer}: {worst.evidence}"
+    return "fail", f"{early}{worst.scorer}: {worst.evidence}"
 
 
 def _weighted(scores: Sequence[ScoreRecord]) -> float:

@@ -14,7 +14,7 @@ from benchpack._context.wording import (
 )
 from benchpack._simulator.strategies import IntentEstimate, IntentWording
 from benchpack._simulator.workloads import Conversation, WorkStep, WorkTurn
-from benchpack._spec.events import ModelCall, ToolResult
+from benchpack._spec.events import ModelCall, ToolResult, reply_in
 from benchpack._spec.messages import Message, ToolInfo, Usage
 from benchpack._spec.transcript import Speech, ToolUse, transcript
 from benchpack._spec.trial import Trial
@@ -106,7 +106,7 @@ def read_recording(name: str, trial: Trial) -> RecordedWork:
 
     tools = next((call.tools or [] for call in trial.model_calls if call.purpose == "agent"), [])
     made = (call for call in trial.model_calls if call.purpose == "summary")
-    summaries = (summary_message(call.reply, call.finish_reason) for call in made)
+    summaries = (summary_message(reply_in(call)) for call in made)
     lengths = [message_tokens(each) if each else None for each in summaries]
     return RecordedWork(name, system, task, tools, rounds, lengths)
 

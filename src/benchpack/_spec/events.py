@@ -6,12 +6,14 @@ from pydantic import Field, JsonValue
 
 from benchpack._spec.base import Stored
 from benchpack._spec.case import FaultKind
-from benchpack._spec.messages import ErrorKind, Message, Purpose, ToolInfo, Usage
+from benchpack._spec.messages import ErrorKind, Message, Purpose, Reply, ToolInfo, Usage
 
 ToolStatus = Literal["ok", "error", "fault", "blocked"]
 # The agent's doing, then not the agent's.
 StopReason = Literal[
     "answer",
+    "output_limit",
+    "refusal",
     "step_limit",
     "time_limit",
     "token_limit",
@@ -23,6 +25,8 @@ StopReason = Literal[
     "diverged",
     "harness_error",
 ]
+# The agent came to its own end, and what it said is its answer.
+ANSWERED_STOPS: frozenset[StopReason] = frozenset({"answer", "output_limit", "refusal"})
 ERROR_STOPS: frozenset[StopReason] = frozenset(
     {"provider_error", "budget", "diverged", "harness_error"}
 )
@@ -62,6 +66,10 @@ class ModelCall(Stored):
     tools: list[ToolInfo] | None = Field(None, description="Given only when they changed.")
     reply: Message | None = None
     finish_reason: str | None = None
+    ended_by: str | None = Field(
+        None, description="The provider's own word, if it cut the reply off or refused."
+    )
+    inline_thinking: bool = Field(False, description="The reply was read without its <think> text.")
     error: str | None = None
     error_kind: ErrorKind | None = None
     usage: Usage | None = Field(None, description="Absent when unknown.")
@@ -69,6 +77,21 @@ class ModelCall(Stored):
     seconds: float = 0
     retries: int = 0
     reused: bool = Field(False, description="Taken from an earlier attempt or run; not paid again.")
+
+
+def reply_in(call: ModelCall) -> Reply | None:
+    """The reply as the agent got it; None if the call failed."""
+    if call.reply is None:
+        return None
+    return Reply(
+        call.reply,
+        call.usage,
+        call.finish_reason,
+        call.cost_usd,
+        call.seconds,
+        ended_by=call.ended_by,
+        inline_thinking=call.inline_thinking,
+    )
 
 
 class Handle(Stored):

@@ -1,8 +1,9 @@
 """How a judge is instructed, today and in the logs that 1.0.0 wrote."""
 
+import json
 from collections.abc import Sequence
 
-from benchpack._spec.messages import Message
+from benchpack._spec.messages import Message, without_thinking
 
 PREAMBLE = """\
 You grade an AI agent's work against a rubric.
@@ -47,4 +48,19 @@ def is_earlier_wording(logged: Sequence[Message], now: Sequence[Message]) -> boo
     if not logged or not logged[0].content.startswith(_IN_FORMAT_1):
         return False
     rubric = logged[0].content.removeprefix(_IN_FORMAT_1)
-    return [Message("system", PREAMBLE + ONE_VERDICT + rubric), *logged[1:]] == list(now)
+    if list(now[:1]) != [Message("system", PREAMBLE + ONE_VERDICT + rubric)]:
+        return False
+    return list(map(_material, logged[1:])) == list(map(_material, now[1:]))
+
+
+def _material(message: Message) -> object:
+    """1.0.0 showed the judge the agent's thinking too."""
+
+    def as_said(part: dict[str, object]) -> dict[str, object]:
+        words = {key: part.get(key) for key in ("answer", "agent")}
+        return part | {k: without_thinking(v) for k, v in words.items() if isinstance(v, str)}
+
+    try:
+        return json.loads(message.content, object_hook=as_said)
+    except ValueError:
+        return message

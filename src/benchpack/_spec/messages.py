@@ -77,6 +77,15 @@ class Reply:
     retries: int = 0
     # The part of the output that was reasoning, which a few models price apart.
     reasoning_tokens: int = field(default=0, kw_only=True)
+    # Logs of 1.0.0 lack these two, so its replies are read as it read them, and still replay.
+    ended_by: str | None = None  # the provider's own word, if it cut the reply off or refused
+    inline_thinking: bool = False
+
+    @property
+    def said(self) -> str:
+        """The message's text, without inline <think> text."""
+        text = self.message.content
+        return without_thinking(text) if self.inline_thinking else text
 
 
 class ModelError(Exception):
@@ -92,11 +101,17 @@ class ModelError(Exception):
         self.retries = 0  # tries before this one
 
 
+def without_thinking(text: str) -> str:
+    return split_thinking(text)[1]
+
+
 def split_thinking(text: str) -> tuple[str, str]:
     """A model's inline <think> text, and what it says apart from that.
 
     Thinking that is cut off has no closing tag. Some servers put the opening tag in the prompt.
     """
+    if "think>" not in text and "thinking>" not in text:
+        return "", text
     thoughts: list[str] = []
     said: list[str] = []
     kept_from = position = 0

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from benchpack._spec.events import End, Event, ModelCall, Start, ToolResult, Turn
-from benchpack._spec.messages import AGENT_PURPOSES, Message, ToolInfo, Usage
+from benchpack._spec.messages import AGENT_PURPOSES, Message, ToolInfo, Usage, without_thinking
 
 
 def messages_in(event: Event) -> list[Message]:
@@ -45,7 +45,7 @@ class Trial:
 
     @property
     def answer(self) -> str:
-        return self.end.answer if self.end else ""
+        return without_thinking(self.end.answer) if self.end else ""
 
     @property
     def seconds(self) -> float:
@@ -67,7 +67,8 @@ class Trial:
 
     @cached_property
     def turns(self) -> list[Turn]:
-        return [event for event in self.events if isinstance(event, Turn)]
+        turns = (event for event in self.events if isinstance(event, Turn))
+        return [turn.model_copy(update={"said": without_thinking(turn.said)}) for turn in turns]
 
     @cached_property
     def model_calls(self) -> list[ModelCall]:
@@ -84,16 +85,19 @@ class Trial:
 
     @cached_property
     def said(self) -> list[str]:
-        """All that the agent said to the user: questions, remarks beside calls, the answer."""
+        """All that the agent said to the user: questions, remarks beside calls, the answer.
+
+        Inline <think> text is left out.
+        """
         texts = []
         for event in self.events:
             if isinstance(event, Turn):
-                texts.append(event.said)
+                texts.append(without_thinking(event.said))
             elif isinstance(event, ModelCall) and event.purpose == "agent":
                 if event.reply and event.reply.tool_calls:
-                    texts.append(event.reply.content)
-            elif isinstance(event, End) and texts[-1:] != [event.answer]:
-                texts.append(event.answer)
+                    texts.append(without_thinking(event.reply.content))
+            elif isinstance(event, End) and texts[-1:] != [self.answer]:
+                texts.append(self.answer)
         return [text for text in texts if text.strip()]
 
     @property

@@ -12,6 +12,7 @@ from typing import Any
 from benchpack._base.secrets import redact
 from benchpack._base.text import one_line, well_formed
 from benchpack._models.wire import Json
+from benchpack._models.wire.endings import message_in, reply_ending_as
 from benchpack._models.wire.provider_fields import (
     BLOCK_ORDER,
     attach_fields,
@@ -31,8 +32,6 @@ from benchpack._spec.messages import (
     Usage,
 )
 
-# A failure after the status line was sent: the text so far is not the model's answer.
-_BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 _ROLES: dict[str, Role] = {
     "system": "system",
     "developer": "system",
@@ -128,15 +127,10 @@ def reply_from_wire(body: Mapping[str, Any]) -> Reply:
         shown = one_line(well_formed(redact(str(choice["error"]))), 300)
         raise ModelError("server", f"the reply broke off: {shown}")
     message = message_from_wire(
-        {**choice["message"], "role": "assistant", "tool_call_id": None}, is_reply=True
+        {**message_in(choice), "role": "assistant", "tool_call_id": None}, is_reply=True
     )
-    reason = choice.get("finish_reason")
-    native = (choice.get("provider_specific_fields") or {}).get("native_finish_reason")
-    for each in (reason, native):
-        if each in _BROKEN_OFF:
-            raise ModelError("server", f'the reply broke off with the finish reason "{each}"')
     usage, cost = usage_from_wire(body.get("usage")), cost_from_wire(body.get("usage"))
-    return Reply(message, usage, well_formed(str(reason)) if reason else None, cost)
+    return reply_ending_as(choice, message, usage, cost)
 
 
 # The server's side

@@ -1,0 +1,61 @@
+"""Why a reply ended, from each provider's way of saying so."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from benchpack._base.secrets import redact
+from benchpack._base.text import one_line, well_formed
+from benchpack._spec.endings import early_end
+from benchpack._spec.messages import Message, ModelError, Reply, Usage
+
+# A failure after the status line was sent: the text so far is not the model's answer.
+_BROKEN_OFF = ("error", "abort", "insufficient_system_resource", "network_error")
+_FINISH_REASONS = {"output_limit": "length", "refusal": "content_filter"}
+
+
+def reply_ending_as(
+    choice: Mapping[str, Any], message: Message, usage: Usage | None, cost: float | None
+) -> Reply:
+    """The reply, with a chat completion's finish reason in the same words for every provider."""
+    given = _word(choice.get("finish_reason"))
+    fields = choice.get("provider_specific_fields") or choice  # litellm's place, or OpenRouter's
+    native = _word(fields.get("native_finish_reason"))
+    for word in (given, native):
+        if word and word.lower() in _BROKEN_OFF:
+            raise ModelError("server", f'the reply broke off with the finish reason "{word}"')
+    refusal = "refusal" if (choice.get("message") or {}).get("refusal") else None
+    if reason := early_end(refusal) or early_end(given) or early_end(native):
+        ended_by = refusal or (native if native and native != "stop" else given)
+        return Reply(message, usage, _FINISH_REASONS[reason], cost, ended_by=ended_by)
+    return Reply(message, usage, given, cost)
+
+
+def message_in(choice: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A choice that was filtered, or cut off while the model thought, may have no message."""
+    if not choice.get("message") and early_end(_word(choice.get("finish_reason"))):
+        return {}
+    message: Mapping[str, Any] = choice["message"]
+    return message
+
+
+def restore_native_reason(choice: dict[str, Any], original: Any) -> None:
+    """litellm keeps neither Anthropic's word nor Bedrock's, and drops Ollama's beside a call."""
+    if choice.get("finish_reason") == "stop":
+        return
+    try:
+        body = json.loads(original) if isinstance(original, str) else original
+        word = body.get("stop_reason") or body.get("stopReason") or body.get("done_reason")
+    except (ValueError, AttributeError):
+        return
+    if early_end(_word(word)):
+        choice["provider_specific_fields"] = {"native_finish_reason": word}
+
+
+def filtered_prompt() -> Reply:
+    """Azure refuses a prompt with HTTP 400, where others reply with nothing."""
+    return Reply(Message("assistant"), Usage(), "content_filter", ended_by="content_filter")
+
+
+def _word(reason: object) -> str | None:
+    return one_line(well_formed(redact(str(reason))), 80) if reason else None
