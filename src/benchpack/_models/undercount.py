@@ -27,7 +27,10 @@ class Undercount:
             return
         # Some servers leave what they cached out of the count, and some do not even report it.
         # So a prompt is in doubt only if it is longer than any that the server has counted.
-        counted = usage.input_tokens + usage.cached_tokens + usage.cache_write_tokens
+        cached = usage.cached_tokens + usage.cache_write_tokens
+        if cached >= usage.input_tokens:  # the cache was counted apart, and its size is not kept
+            return
+        counted = usage.input_tokens + cached
         self._most_counted = max(self._most_counted, counted)
         # A server may drop the thinking from the model's own turns.
         texts = [each.content for each in request.messages if each.role != "assistant"]
