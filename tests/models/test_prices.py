@@ -29,6 +29,9 @@ def seeded_calls(rng, price):
 
 
 def test_costs_are_litellms_over_its_whole_table():
+    """No model is excepted. Not compared, as bench leaves them out: service tiers, regions, audio,
+    hour-long caches, and what litellm's providers add to this function (fees by request or time).
+    """
     from benchpack._models.litellm_client import litellm  # isort: skip
     from litellm.cost.shared.utils import generic_cost_per_token
 
@@ -55,9 +58,7 @@ def test_costs_are_litellms_over_its_whole_table():
             if cost_of(reply, price, now) != pytest.approx(sum(theirs), rel=1e-6):
                 differing[name] = used, cost_of(reply, price, now), sum(theirs)
     assert compared > 4000
-    print(compared, len(differing))
-    [print(k, v) for k, v in list(differing.items())[:: max(1, len(differing) // 40)]]
-    assert not len(differing)
+    assert list(differing.items())[:5] == []
 
 
 def test_a_scheduled_price_holds_from_its_day():

@@ -5,6 +5,7 @@ from typing import Any
 
 from benchpack._base.secrets import describe_exception, redact
 from benchpack._models.failures import model_error
+from benchpack._models.litellm_replies import delivered
 from benchpack._models.litellm_turns import as_it_came, in_own_order
 from benchpack._models.wire.chat import reply_from_wire, request_to_wire
 from benchpack._models.wire.endings import restore_native_reason
@@ -33,8 +34,7 @@ class LitellmClient:
             _mark_cache(body["messages"])
         details: dict[str, Any] = {}
         try:
-            response = await litellm.acompletion(**body, logger_fn=details.update)
-            reply = response.model_dump(warnings=False)
+            reply = await delivered(litellm.acompletion(**body, logger_fn=details.update), details)
             for choice in reply["choices"]:
                 choice["message"] = as_it_came(choice["message"], details.get("original_response"))
                 restore_native_reason(choice, details.get("original_response"))

@@ -20,7 +20,7 @@ from benchpack._models.wire.provider_fields import (
     fields_of_request,
     text_of,
 )
-from benchpack._models.wire.usage import cost_from_wire, usage_from_wire
+from benchpack._models.wire.usage import with_usage
 from benchpack._spec.messages import (
     Message,
     ModelError,
@@ -129,8 +129,7 @@ def reply_from_wire(body: Mapping[str, Any]) -> Reply:
     message = message_from_wire(
         {**message_in(choice), "role": "assistant", "tool_call_id": None}, is_reply=True
     )
-    usage, cost = usage_from_wire(body.get("usage")), cost_from_wire(body.get("usage"))
-    return reply_ending_as(choice, message, usage, cost)
+    return with_usage(reply_ending_as(choice, message), body.get("usage"))
 
 
 # The server's side

@@ -14,9 +14,7 @@ _BROKEN_OFF = ("error", "abort", "insufficient_system_resource", "network_error"
 _FINISH_REASONS = {"output_limit": "length", "refusal": "content_filter"}
 
 
-def reply_ending_as(
-    choice: Mapping[str, Any], message: Message, usage: Usage | None, cost: float | None
-) -> Reply:
+def reply_ending_as(choice: Mapping[str, Any], message: Message) -> Reply:
     """The reply, with a chat completion's finish reason in the same words for every provider."""
     given = _word(choice.get("finish_reason"))
     fields = choice.get("provider_specific_fields") or choice  # litellm's place, or OpenRouter's
@@ -27,8 +25,8 @@ def reply_ending_as(
     refusal = "refusal" if (choice.get("message") or {}).get("refusal") else None
     if reason := early_end(refusal) or early_end(given) or early_end(native):
         ended_by = refusal or (native if native and native != "stop" else given)
-        return Reply(message, usage, _FINISH_REASONS[reason], cost, ended_by=ended_by)
-    return Reply(message, usage, given, cost)
+        return Reply(message, None, _FINISH_REASONS[reason], ended_by=ended_by)
+    return Reply(message, None, given)
 
 
 def message_in(choice: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -4,8 +4,9 @@ Nothing here raises. The reply is already paid for, so what cannot be read is on
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 
-from benchpack._spec.messages import Usage
+from benchpack._spec.messages import Reply, Usage
 
 _LARGEST = 10**12  # sums of counts must fit the tables' 64 bits
 _XAI_TICKS_PER_DOLLAR = 10**10
@@ -33,6 +34,11 @@ _REASONING = (
 )
 
 
+def with_usage(reply: Reply, wire: object) -> Reply:
+    usage, cost, reasoning = usage_from_wire(wire), cost_from_wire(wire), _count(wire, *_REASONING)
+    return replace(reply, usage=usage, cost_usd=cost, reasoning_tokens=reasoning or 0)
+
+
 def usage_from_wire(wire: object) -> Usage | None:
     """None unless both the prompt and the output were counted."""
     prompt, output = _count(wire, *_PROMPT), _output(wire)
@@ -55,10 +61,6 @@ def cost_from_wire(wire: object) -> float | None:
         upstream = _amount(wire, "cost_details.upstream_inference_cost")
         return None if upstream is None else cost + upstream
     return cost
-
-
-def reasoning_from_wire(wire: object) -> int:
-    return _count(wire, *_REASONING) or 0
 
 
 def _output(wire: object) -> int | None:
