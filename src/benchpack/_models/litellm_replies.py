@@ -26,7 +26,7 @@ async def delivered(call: Awaitable[Any], details: Mapping[str, Any], **dump: bo
 
 def _openai_reply(details: Mapping[str, Any]) -> Json:
     """What the server sent, if that is a chat completion or a response with no error in it."""
-    body = details.get("original_response")
+    body: Any = details.get("original_response")
     try:
         body = json.loads(body) if isinstance(body, str) else body
     except (ValueError, RecursionError):
