@@ -124,3 +124,75 @@ def test_a_server_that_drops_messages_is_warned_of_once(serve_model, caplog):
     assert warnings(prose, prompt_tokens=6310) == 0
     assert warnings(prose, prompt_tokens=10, prompt_tokens_details={"cached_tokens": 6300}) == 0
     assert warnings(("a" + " " * 60 + "=" * 60 + "\n") * 1000, prompt_tokens=3000) == 0
+
+
+def claude(reason, *content):
+    usage = {"input_tokens": 9, "output_tokens": 1}
+    head = {"id": "m", "type": "message", "role": "assistant", "model": "claude", "usage": usage}
+    return head | {"content": content, "stop_reason": reason}
+
+
+def bedrock(reason):
+    message = {"role": "assistant", "content": [{"text": "It"}]}
+    usage = {"inputTokens": 9, "outputTokens": 1, "totalTokens": 10}
+    return {"output": {"message": message}, "stopReason": reason, "usage": usage}
+
+
+def gemini(**body):
+    return body | {"usageMetadata": {"promptTokenCount": 9, "totalTokenCount": 9}}
+
+
+CLAUDE, NOVA = "anthropic/claude-sonnet-4-6", "bedrock/converse/amazon.nova-pro-v1:0"
+GEMINI, WINDOW = "gemini/gemini-flash-latest", "model_context_window_exceeded"
+AZURE_400 = {"error": {"message": "Filtered", "param": "prompt", "code": "content_filter"}}
+
+
+@pytest.fixture
+def dummy_keys(monkeypatch):
+    for name in ("ANTHROPIC", "GEMINI", "AZURE"):
+        monkeypatch.setenv(f"{name}_API_KEY", "dummy-key")
+    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
+        monkeypatch.setenv(name, "dummy-key")
+    monkeypatch.setenv("AWS_REGION_NAME", "us-east-1")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+
+
+@pytest.mark.parametrize(
+    ("model", "body", "reason", "word"),
+    [
+        (CLAUDE, claude("max_tokens"), "output_limit", "max_tokens"),
+        (CLAUDE, claude(WINDOW, {"type": "text", "text": "It"}), "output_limit", WINDOW),
+        (CLAUDE, claude("refusal"), "refusal", "refusal"),
+        (NOVA, bedrock("max_tokens"), "output_limit", "max_tokens"),
+        (NOVA, bedrock("guardrail_intervened"), "refusal", "guardrail_intervened"),
+        (GEMINI, gemini(candidates=[{"finishReason": "MAX_TOKENS"}]), "output_limit", "MAX_TOKENS"),
+        (GEMINI, gemini(candidates=[{"finishReason": "RECITATION"}]), "refusal", "RECITATION"),
+        (GEMINI, gemini(promptFeedback={"blockReason": "OTHER"}), "refusal", "OTHER"),
+    ],
+)
+def test_the_providers_own_word_survives_litellm(
+    serve_model, dummy_keys, model, body, reason, word
+):
+    server = serve_model(lambda _: Raw(200, body))
+    bundle = benchpack.run(lookup_pack(), model=model, api_base=server.url, client="litellm")
+    result, _ = only(bundle)
+    assert (result.stop_reason, result.outcome) == (reason, "fail")
+    assert f"({word})" in result.reason
+
+
+def test_a_cut_off_call_is_not_run_even_if_its_arguments_parse(serve_model, dummy_keys):
+    call = {"type": "tool_use", "id": "toolu_1", "name": "lookup", "input": {"query": "a"}}
+    server = serve_model(lambda _: Raw(200, claude("max_tokens", call)))
+    pack = lookup_pack(limits={"steps": 1})
+    _, trial = only(benchpack.run(pack, model=CLAUDE, api_base=server.url, client="litellm"))
+    assert [(each.took_effect, "cut off" in each.text) for each in trial.tool_calls] == [
+        (False, True)
+    ]
+
+
+@pytest.mark.parametrize(("model", "client"), [("m", "thin"), ("azure/mine", "litellm")])
+def test_a_prompt_that_azure_filters_is_a_refusal(serve_model, dummy_keys, model, client):
+    server = serve_model(lambda _: Raw(400, AZURE_400))
+    bundle = benchpack.run(lookup_pack(4), model=model, api_base=server.url, client=client)
+    assert list(ends(bundle).values()) == [("refusal", "fail")] * 4
+    assert len(server.requests) == 4
