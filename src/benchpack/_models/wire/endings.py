@@ -38,16 +38,17 @@ def message_in(choice: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def restore_native_reason(choice: dict[str, Any], original: Any) -> None:
-    """litellm keeps neither Anthropic's word nor Bedrock's, and drops Ollama's beside a call."""
+    """litellm flattens the words of Anthropic, Bedrock and Ollama, and Gemini's for a prompt."""
     if choice.get("finish_reason") == "stop":
         return
     try:
         body = json.loads(original) if isinstance(original, str) else original
         word = body.get("stop_reason") or body.get("stopReason") or body.get("done_reason")
+        blocked = (body.get("promptFeedback") or {}).get("blockReason")
     except (ValueError, AttributeError):
         return
-    if early_end(_word(word)):
-        choice["provider_specific_fields"] = {"native_finish_reason": word}
+    if blocked or early_end(_word(word)):
+        choice["provider_specific_fields"] = {"native_finish_reason": blocked or word}
 
 
 def filtered_prompt() -> Reply:
