@@ -144,7 +144,6 @@ def gemini(**body):
 
 CLAUDE, NOVA = "anthropic/claude-sonnet-4-6", "bedrock/converse/amazon.nova-pro-v1:0"
 GEMINI, WINDOW = "gemini/gemini-flash-latest", "model_context_window_exceeded"
-AZURE_400 = {"error": {"message": "Filtered", "param": "prompt", "code": "content_filter"}}
 
 
 @pytest.fixture
@@ -188,11 +187,3 @@ def test_a_cut_off_call_is_not_run_even_if_its_arguments_parse(serve_model, dumm
     assert [(each.took_effect, "cut off" in each.text) for each in trial.tool_calls] == [
         (False, True)
     ]
-
-
-@pytest.mark.parametrize(("model", "client"), [("m", "thin"), ("azure/mine", "litellm")])
-def test_a_prompt_that_azure_filters_is_a_refusal(serve_model, dummy_keys, model, client):
-    server = serve_model(lambda _: Raw(400, AZURE_400))
-    bundle = benchpack.run(lookup_pack(4), model=model, api_base=server.url, client=client)
-    assert list(ends(bundle).values()) == [("refusal", "fail")] * 4
-    assert len(server.requests) == 4

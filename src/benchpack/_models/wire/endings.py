@@ -51,10 +51,5 @@ def restore_native_reason(choice: dict[str, Any], original: Any) -> None:
         choice["provider_specific_fields"] = {"native_finish_reason": blocked or word}
 
 
-def filtered_prompt() -> Reply:
-    """Azure refuses a prompt with HTTP 400, where others reply with nothing."""
-    return Reply(Message("assistant"), Usage(), "content_filter", ended_by="content_filter")
-
-
 def _word(reason: object) -> str | None:
     return one_line(well_formed(redact(str(reason))), 80) if reason else None
