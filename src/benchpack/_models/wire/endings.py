@@ -7,7 +7,7 @@ from typing import Any
 from benchpack._base.secrets import redact
 from benchpack._base.text import one_line, well_formed
 from benchpack._spec.endings import early_end
-from benchpack._spec.messages import Message, ModelError, Reply, Usage
+from benchpack._spec.messages import Message, ModelError, Reply
 
 # A failure after the status line was sent: the text so far is not the model's answer.
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource", "network_error")
