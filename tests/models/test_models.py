@@ -141,7 +141,7 @@ def test_a_wrong_key_or_model_stops_at_once_and_leaks_nothing(
     done = bench("run", lookup_pack(20), *options, code=3)
     assert len(server.requests) <= 2
     assert server.headers[0]["Authorization"] == f"Bearer {key}"
-    assert "Check the key" in done.out + done.err
+    assert ("Check the key" if status == 401 else "Check the model's name") in done.out + done.err
     assert key not in done.out + done.err
     stored = [path.read_bytes() for path in Path("runs").rglob("*") if path.is_file()]
     assert not any(key.encode() in content for content in stored)

@@ -134,6 +134,7 @@ def validate(
     data_dir: shared.DataDir = None,
     judge_model: shared.JudgeModel = None,
     api_base: shared.ApiBase = None,
+    env_file: shared.EnvFile = None,
     ignore: Ignore = None,
     strict: Strict = False,
     registry: shared.Registry = None,
@@ -178,6 +179,7 @@ def publish(
     data_dir: shared.DataDir = None,
     judge_model: shared.JudgeModel = None,
     api_base: shared.ApiBase = None,
+    env_file: shared.EnvFile = None,
     ignore: Ignore = None,
     strict: Strict = False,
     allow_code: Annotated[bool, Option("--allow-code", hidden=True)] = False,  # a folder needs none

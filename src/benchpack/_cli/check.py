@@ -25,6 +25,8 @@ def check(
         float | None,
         Option(metavar="SECONDS", help="How long to wait for one reply.  [default: 60]"),
     ] = None,
+    rpm: shared.Rpm = None,
+    env_file: shared.EnvFile = None,
     price: shared.Prices = None,
     as_json: shared.AsJson = False,
 ) -> int:
@@ -39,6 +41,7 @@ def check(
             "runner": runner,
             "request_timeout": request_timeout,
             "price": price,
+            "rpm": rpm,
         }
     )
     if as_json:

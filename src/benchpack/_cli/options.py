@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import io
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -47,6 +48,35 @@ JudgeModel = Annotated[str | None, Option(metavar="NAME", help="The model that s
 ReaderModel = Annotated[
     str | None,
     Option(metavar="NAME", help="Reads typed answers out of prose.  [default: the judge]"),
+]
+Rpm = Annotated[
+    list[str] | None,
+    Option(
+        metavar="[MODEL=]N", help="Most requests a minute, to each model or to one. Repeatable."
+    ),
+]
+
+
+def _load_env_file(path: Path | None) -> Path | None:
+    if path:
+        from dotenv import load_dotenv
+
+        try:
+            text = path.expanduser().read_text(encoding="utf-8-sig")
+        except (OSError, UnicodeError) as error:
+            cause = f"cannot read {path}: {getattr(error, 'strerror', 'it is not UTF-8 text')}"
+            raise bad_input("--env-file", cause, "Name a file of NAME=VALUE lines.") from None
+        load_dotenv(stream=io.StringIO(text), override=False)
+    return path
+
+
+EnvFile = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE",
+        help="Keys and other variables, as NAME=VALUE lines. The environment wins.",
+        callback=_load_env_file,
+    ),
 ]
 
 

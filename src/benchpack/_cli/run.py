@@ -62,6 +62,8 @@ def run(
     request_timeout: Annotated[
         float | None, _option("SECONDS", "How long to wait for one reply.  [default: 600]")
     ] = None,
+    rpm: shared.Rpm = None,
+    env_file: shared.EnvFile = None,
     max_cost: MaxCost = None,
     price: shared.Prices = None,
     fail_under: Annotated[
@@ -99,6 +101,8 @@ def resume(
     api_base: shared.ApiBase = None,
     data_dir: shared.DataDir = None,
     dask: Annotated[str | None, _option("ADDRESS", 'Another Dask cluster, or "none".')] = None,
+    rpm: shared.Rpm = None,
+    env_file: shared.EnvFile = None,
     as_json: shared.AsJson = False,
 ) -> int:
     """Finish a run's missing and errored trials, without paying twice."""
@@ -112,6 +116,7 @@ def resume(
             api_base=api_base,
             data_dir=data_dir,
             dask=dask,
+            rpm=rpm or None,
             progress=progress,
         )
     return conclude(finished, as_json)
@@ -124,6 +129,7 @@ def rescore(
     judge_model: shared.JudgeModel = None,
     reader_model: shared.ReaderModel = None,
     api_base: shared.ApiBase = None,
+    env_file: shared.EnvFile = None,
     data_dir: shared.DataDir = None,
     registry: shared.Registry = None,
     allow_code: shared.AllowCode = False,

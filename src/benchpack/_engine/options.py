@@ -1,5 +1,6 @@
 """What a caller can ask of a run. Each key is an option of `bench run`; a bundle stores most."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypedDict
@@ -43,6 +44,7 @@ class RunOptions(TypedDict, total=False):
     reader_model: str | None
     reader_api_base: str | None
     strict: bool | None
+    rpm: float | str | Sequence[str] | None
 
 
 def repeatable(value: str | Path | Sequence[str | Path] | None) -> list[str]:
@@ -69,6 +71,8 @@ def make_settings(options: Mapping[str, Any], base: Settings | None = None) -> S
         given[name] = str(path.absolute() if path.exists() else given[name])
     for name in given.keys() & {"api_base", "judge_api_base", "reader_api_base"}:
         _check_address(name, given[name])
+    if "rpm" in given:
+        given["rpm"] = _rates(given["rpm"])
     has_own_reader = base and base.reader_model not in (None, base.judge_model)
     if "judge_model" in given and not has_own_reader:
         given.setdefault("reader_model", given["judge_model"])
@@ -78,6 +82,24 @@ def make_settings(options: Mapping[str, Any], base: Settings | None = None) -> S
         flaws = [flaw for flaw, _ in explain(error, Settings, given)]
         problems = [Problem(_flag(str(flaw.path[0])), flaw.cause, flaw.fix) for flaw in flaws]
         raise BenchError(*problems) from None
+
+
+def _rates(given: float | str | Sequence[str]) -> dict[str, float]:
+    """By model, from N and MODEL=N. "none" is no limit."""
+    rates = {}
+    for text in repeatable(str(given) if isinstance(given, int | float) else given):
+        if text == "none":
+            continue
+        model, _, number = text.rpartition("=")
+        try:
+            rate = float(number)
+        except ValueError:
+            rate = 0
+        if not 0 < rate < math.inf:
+            cause = f'"{text}" is not a number of requests above 0'
+            raise bad_input("--rpm", cause, "Write 60, MODEL=60 or none.")
+        rates[model.strip() or "*"] = rate
+    return rates
 
 
 def _flag(name: str) -> str:

@@ -241,6 +241,7 @@ def check_run(run: Run, *, strict: bool = False) -> None:
     if strict:
         _refuse_skipped_scorers(run)
     _check_prices(run)
+    _check_rates(run)
     for notice in filter(None, map(retirement_notice, run.prices)):
         log.warning("%s", notice)
     _remark_on_script(run)
@@ -256,6 +257,14 @@ def _check_prices(run: Run) -> None:
             raise bad_input("--max-cost", f'cannot be kept: "{name}" has no known price', fix)
         if run.pack.spec.limits.cost_usd is not None:
             log.warning('limits.cost_usd is not kept: "%s" has no known price. %s', name, fix)
+
+
+def _check_rates(run: Run) -> None:
+    for name in sorted(run.settings.rpm.keys() - {"*", *run.prices}):
+        fix = did_you_mean(name, list(run.prices), "Its models")
+        raise bad_input("--rpm", f'"{name}" is not a model of this run', fix)
+    if run.settings.rpm and run.settings.dask:
+        log.warning("each Dask worker keeps --rpm by itself: divide your limit by their number")
 
 
 def _remark_on_script(run: Run) -> None:

@@ -1,5 +1,6 @@
 """Finishing a run that was interrupted, or whose trials ended in errors."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from benchpack._base.errors import BenchError
@@ -25,6 +26,7 @@ def resume(
     api_base: str | None = None,
     data_dir: str | Path | None = None,
     dask: str | None = None,
+    rpm: float | str | Sequence[str] | None = None,
     progress: Progress = no_progress,
 ) -> Bundle:
     """Finish what is missing or errored, with the stored settings but for those given here."""
@@ -35,6 +37,7 @@ def resume(
         "api_base": api_base,
         "data_dir": data_dir,
         "dask": dask,
+        "rpm": rpm,
     }
     with locked(path):
         opened = open_bundle(path)  # again, as another resume may have changed the settings

@@ -31,6 +31,7 @@ from benchpack._gateway.model_calls import ModelCalls
 from benchpack._gateway.replay import Recording
 from benchpack._gateway.tool_calls import ToolCalls
 from benchpack._gateway.user import ScriptedUser
+from benchpack._models.admission import FIRST_CALLS
 from benchpack._packs import Pack
 from benchpack._runners.simulated import Simulated, play_steps
 from benchpack._scorers.base import Ask
@@ -139,7 +140,7 @@ async def play(run: Run, player: Player, case: Case, agent: Agent, attempt: Atte
             log.append(
                 Start(attempt=attempt.number, time=now, system=brief.system, task=brief.task)
             )
-            models = ModelCalls(run.models, log, clock, attempt.recording)
+            models = _model_calls(run, case, attempt, clock)
             tools = ToolCalls(
                 offers,
                 toolset.call,
@@ -243,9 +244,15 @@ async def _store(workspace: Workspace, folder: Path, gateway: Gateway) -> None:
         gateway.stop("harness_error", f"the end state was not stored: {describe_exception(error)}")
 
 
+def _model_calls(run: Run, case: Case, attempt: Attempt, clock: Clock) -> ModelCalls:
+    # With too few cases to show that a refusal is no one case's fault, repeats stand in for them.
+    name = case.id if len(run.cases) >= FIRST_CALLS else f"{case.id} {attempt.key.repeat}"
+    return ModelCalls(run.models, attempt.log, clock, attempt.recording, case=name)
+
+
 async def score(run: Run, arm: Arm, case: Case, trial: Trial, attempt: Attempt) -> TrialResult:
     """The judge's and the reader's calls are appended to the attempt's log."""
-    settings, calls = run.settings, ModelCalls(run.models, attempt.log, Clock(0), attempt.recording)
+    settings, calls = run.settings, _model_calls(run, case, attempt, Clock(0))
 
     def ask(model: str, purpose: Purpose) -> Ask:
         return partial(calls.complete, model, purpose, step=trial.steps)

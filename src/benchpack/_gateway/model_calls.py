@@ -30,6 +30,7 @@ class ModelCalls:
         clock: Clock,
         recording: Recording | None = None,
         tries: int = TRIES,
+        case: str = "",
     ) -> None:
         self.window = models.window
         self.tokens = 0
@@ -41,6 +42,7 @@ class ModelCalls:
         self._clock = clock
         self._recording = recording
         self._tries = tries
+        self._case = case
         self._turns = Turns()
 
     async def complete(self, model: str, purpose: Purpose, request: Request, step: int) -> Reply:
@@ -54,7 +56,7 @@ class ModelCalls:
             outcome = outcome_of(logged)
         else:
             self._refuse_while_catching_up()
-            outcome = await self._ask(model, purpose, sent)
+            outcome = await self._ask(model, purpose, replace(sent, case=self._case))
         self._log.append_call(purpose, model, step, request, outcome, reused=logged is not None)
         self._log.flush()
         if isinstance(outcome, ModelError):

@@ -3,13 +3,13 @@
 import os
 from typing import Any
 
-from benchpack._base.secrets import describe_exception, redact
-from benchpack._models.failures import model_error
+from benchpack._models.litellm_failures import error_in_reply, explain
 from benchpack._models.litellm_replies import delivered
 from benchpack._models.litellm_turns import as_it_came, in_own_order
+from benchpack._models.network import route_litellm
 from benchpack._models.wire.chat import reply_from_wire, request_to_wire
 from benchpack._models.wire.endings import restore_native_reason
-from benchpack._spec.messages import ModelError, Reply, Request
+from benchpack._spec.messages import Reply, Request
 
 # Without these, importing litellm fetches prices and loads a .env file.
 os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
@@ -26,6 +26,7 @@ class LitellmClient:
     def __init__(self, api_base: str | None, timeout: float) -> None:
         self._api_base = api_base
         self._timeout = timeout
+        route_litellm()
 
     async def complete(self, model: str, request: Request) -> Reply:
         body = request_to_wire(request) | self._options(model)
@@ -35,12 +36,14 @@ class LitellmClient:
         details: dict[str, Any] = {}
         try:
             reply = await delivered(litellm.acompletion(**body, logger_fn=details.update), details)
+            if inside := error_in_reply(details.get("original_response"), body["model"], request):
+                raise inside
             for choice in reply["choices"]:
                 choice["message"] = as_it_came(choice["message"], details.get("original_response"))
                 restore_native_reason(choice, details.get("original_response"))
             return reply_from_wire(reply)
         except Exception as error:
-            raise _explain(error) from None
+            raise explain(error, body["model"], request, details.get("original_response")) from None
 
     async def close(self) -> None:
         await litellm.close_litellm_async_clients()
@@ -65,23 +68,3 @@ def _mark_cache(messages: list[dict[str, Any]]) -> None:
         elif message["content"]:
             part = {"type": "text", "text": message["content"], "cache_control": _CACHE_MARK}
             message["content"] = [part]
-
-
-def _explain(error: Exception) -> ModelError:
-    if isinstance(error, ModelError):
-        return error
-    text = describe_exception(error)
-    if isinstance(error, litellm.ContextWindowExceededError):
-        return ModelError("overflow", text)
-    lowered = text.lower()
-    if any(sign in lowered for sign in ("missing credentials", "api_key client option")):
-        return ModelError("setup", text)
-    lost = any(sign in lowered for sign in ("connection error", "cannot connect"))
-    if lost or isinstance(error, litellm.APIConnectionError | litellm.Timeout):
-        return ModelError("unreachable", text)
-    status = getattr(error, "status_code", None)
-    if not isinstance(status, int):
-        return ModelError("rejected", text)
-    response = getattr(error, "response", None)
-    headers = getattr(error, "litellm_response_headers", None) or getattr(response, "headers", {})
-    return model_error(status, redact(str(error)), headers or {})

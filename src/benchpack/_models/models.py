@@ -47,8 +47,9 @@ class Models:
             if address not in self._clients:
                 self._clients[address] = self._new_client(address)
             price = self._prices[name] if name in self._prices else price_of(name)
+            rpm = self._settings.rpm.get(name, self._settings.rpm.get("*"))
             self._models[name, address] = Model(
-                name, self._clients[address], price, self.control, self._settings.concurrency
+                name, self._clients[address], price, self.control, self._settings.concurrency, rpm
             )
         return self._models[name, address]
 

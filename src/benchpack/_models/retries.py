@@ -3,7 +3,8 @@
 import asyncio
 import random
 import time
-from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Protocol
 
@@ -12,8 +13,10 @@ from benchpack._base.errors import Problem
 from benchpack._base.progress import log
 from benchpack._base.secrets import REDACTED, api_keys
 from benchpack._base.text import count, one_line
+from benchpack._models.admission import FIRST_CALLS, Pace, Probation, Throttle
 from benchpack._models.budget import RunControl
 from benchpack._models.charges import cost_of
+from benchpack._models.failures import BadToolCall, Refusal
 from benchpack._models.undercount import Undercount
 from benchpack._spec.messages import ModelError, Reply, Request
 from benchpack._spec.results import Price
@@ -40,35 +43,6 @@ class Client(Protocol):
     async def close(self) -> None: ...
 
 
-class Throttle:
-    """Calls in flight: one fewer for each 429, and one more for about three replies."""
-
-    def __init__(self, most: int) -> None:
-        self._most = most
-        self._allowed = float(most)
-        self._in_flight = 0
-        self._waiting: deque[asyncio.Future[None]] = deque()
-
-    @property
-    def full(self) -> bool:
-        return self._allowed < self._most and self._in_flight >= int(self._allowed)
-
-    async def wait(self) -> None:
-        while self.full:
-            self._waiting.append(turn := asyncio.get_running_loop().create_future())
-            await turn
-
-    def enter(self) -> None:
-        self._in_flight += 1
-
-    def leave(self, rate_limited: bool) -> None:
-        self._allowed = min(self._most, max(1, self._allowed + (-1 if rate_limited else 0.3)))
-        self._in_flight -= 1
-        while self._waiting and not self.full:
-            if not (turn := self._waiting.popleft()).done():
-                turn.set_result(None)
-
-
 def _without_keys(keys: list[str], reply: Reply) -> Reply:
     """A proxy may put its error, key and all, into an ordinary reply."""
     for key in keys:
@@ -90,7 +64,13 @@ class Model:
     """One model of a run. Every call of it is retried, throttled and charged here."""
 
     def __init__(
-        self, name: str, client: Client, price: Price | None, control: RunControl, concurrency: int
+        self,
+        name: str,
+        client: Client,
+        price: Price | None,
+        control: RunControl,
+        concurrency: int,
+        rpm: float | None = None,
     ) -> None:
         self.name = name
         self._client = client
@@ -98,6 +78,8 @@ class Model:
         self._price = price
         self._control = control
         self._throttle = Throttle(concurrency)
+        self._probation = Probation()
+        self._pace = Pace(rpm, control) if rpm else None
         self._failing_since: float | None = None
         self._last_failure = self._last_reply = 0.0
         self._abandoned: list[float] = []  # when each such call began
@@ -109,20 +91,20 @@ class Model:
         """Raises ModelError if this call cannot be had, and TrialStopped if the run is halted."""
         retries = failures = 0
         while True:
-            if self._throttle.full:
-                with clock.paused():
-                    await self._throttle.wait()
-            self._control.permit_call()
-            started = time.monotonic()
+            started = None
             try:
-                reply = await self._try(request)
+                async with self._admitted(request, clock):
+                    started = time.monotonic()
+                    reply = await self._try(request)
             except ModelError as error:
+                assert started is not None
                 clock.refund(time.monotonic() - started)
                 if error.kind != "rate_limit":
                     failures += 1
                 if not retries and started - self._last_failure > _QUIET_SECONDS:
                     self._failing_since = None  # nothing is known of the time in between
                 self._last_failure = time.monotonic()
+                self._halt_on_same_refusal(error, request)
                 self._halt_on_outage(error, started, exhausted=failures >= tries)
                 if error.kind in ("overflow", "rejected") or failures >= tries:
                     error.retries = retries
@@ -131,12 +113,36 @@ class Model:
                     await self._control.sleep(self._wait_after(error, retries))
                 retries += 1
             except asyncio.CancelledError:
-                self._halt_on_silence(started)
+                if started is not None:
+                    self._halt_on_silence(started)
                 raise
             else:
                 cost, seconds = self._charge(reply), round(time.monotonic() - started, 6)
                 self._undercount.check(request, reply.usage)
                 return replace(reply, cost_usd=cost, seconds=seconds, retries=retries)
+
+    @asynccontextmanager
+    async def _admitted(self, request: Request, clock: Clock) -> AsyncIterator[None]:
+        """Waits until this call may be sent, which is not the agent's time."""
+        slow = None
+        if self._probation.holding:
+            with clock.paused():
+                await self._probation.enter(request.case)
+        try:
+            if self._pace:  # it also keeps down the calls in flight, so it replaces the throttle
+                with clock.paused():
+                    await self._pace.wait()
+            elif self._throttle.full:
+                with clock.paused():
+                    await self._throttle.wait()
+            self._control.permit_call()
+            if self._probation.holding:
+                slow = asyncio.create_task(self._probation.release_when_slow())
+            yield
+        finally:
+            if slow:
+                slow.cancel()
+            self._probation.leave(request.case)
 
     async def _try(self, request: Request) -> Reply:
         slow = asyncio.get_running_loop().call_later(_QUIET_SECONDS, self._remark_slow)
@@ -144,6 +150,8 @@ class Model:
         self._throttle.enter()
         try:
             reply = await self._client.complete(self.name, request)
+        except BadToolCall as refused:
+            reply = refused.reply
         except ModelError as error:
             rate_limited = error.kind == "rate_limit"
             raise
@@ -153,6 +161,7 @@ class Model:
         self._failing_since = None
         self._last_reply = time.monotonic()
         self._abandoned.clear()
+        self._probation.end()
         return _without_keys(self._keys, reply)
 
     def _charge(self, reply: Reply) -> float | None:
@@ -167,6 +176,14 @@ class Model:
             self._control.halt("budget", Problem("", cause, fix))
         return None
 
+    def _halt_on_same_refusal(self, error: ModelError, request: Request) -> None:
+        # A judge that is refused its `response_format` asks again in a plainer way.
+        if not isinstance(error, Refusal) or "response_format" in request.params:
+            return
+        if self._probation.refuses_all(request.case, error.gist):
+            cause = f"has never answered, and refused {FIRST_CALLS} cases alike: {error}"
+            self._halt(cause, f"Mend what it names, then try: bench check --model {self.name}")
+
     def _halt_on_outage(self, error: ModelError, started: float, exhausted: bool) -> None:
         """Halt the run when no other trial would fare better."""
         if error.kind in ("overflow", "rejected"):
@@ -179,15 +196,16 @@ class Model:
         never_connects = exhausted and error.kind == "unreachable"
         patience = OUTAGE_SECONDS / 3 if never_connects else OUTAGE_SECONDS
         if error.kind == "setup":
-            self._halt(f"refused the call: {error}", _SETUP_FIX)
+            self._halt(f"refused the call: {error}", error.fix or _SETUP_FIX)
         elif error.kind == "frozen":
             fix = f"{_OUTAGE_FIX} If it serves one request at a time, give --request-timeout."
             self._halt(f"has gone silent: {error}", fix)
         elif failing + (error.retry_after or 0) > RATE_LIMITED_SECONDS:
-            self._halt(f"asks for a long wait: {error}", "Wait for the provider's limit to reset.")
+            fix = "Wait for the provider's limit to reset, or keep under it with --rpm."
+            self._halt(f"asks for a long wait: {error}", fix)
         elif error.kind != "rate_limit" and failing > patience:
             cause = f"has not answered for {failing:.0f} s: {error}"
-            self._halt(cause, _OUTAGE_FIX)
+            self._halt(cause, error.fix or _OUTAGE_FIX)
 
     def _halt_on_silence(self, started: float) -> None:
         """A server that hangs would otherwise use up the time limit of every trial in turn."""

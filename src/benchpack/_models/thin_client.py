@@ -9,7 +9,8 @@ from pydantic_core import to_json
 
 from benchpack._base.secrets import describe_exception, redact
 from benchpack._base.text import one_line
-from benchpack._models.failures import model_error
+from benchpack._models.failures import connection_error, error_in_reply, model_error
+from benchpack._models.network import open_session
 from benchpack._models.wire.chat import reply_from_wire, request_to_wire
 from benchpack._spec.messages import ModelError, Reply, Request
 
@@ -24,12 +25,11 @@ class ThinClient:
         headers = {"Content-Type": "application/json"}
         if key := os.environ.get("OPENAI_API_KEY", "").strip():
             headers["Authorization"] = f"Bearer {key}"
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0),
+        self._session = open_session(
+            api_base,
             timeout=aiohttp.ClientTimeout(total=timeout, sock_connect=_CONNECT_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
             headers=headers,
-            proxy=proxy_for(api_base),
         )
 
     async def complete(self, model: str, request: Request) -> Reply:
@@ -40,27 +40,19 @@ class ThinClient:
         except TimeoutError:
             raise ModelError("unreachable", f"{self._url} gave no reply in time") from None
         except aiohttp.ClientError as error:
-            raise ModelError("unreachable", describe_exception(error)) from None
+            raise connection_error(error) from None
         except ValueError as error:  # such as a line break in the key
             raise ModelError("setup", describe_exception(error)) from None
+        text = raw.decode(errors="replace")
         if response.status != 200:
-            raise model_error(response.status, raw.decode(errors="replace"), response.headers)
+            raise model_error(response.status, text, response.headers, request)
+        if inside := error_in_reply(text, request):
+            raise inside
         try:
             return reply_from_wire(json.loads(raw))
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
-            shown = one_line(redact(raw.decode(errors="replace")), 300)
+            shown = one_line(redact(text), 300)
             raise ModelError("server", f"the reply is not a chat completion: {shown}") from None
 
     async def close(self) -> None:
         await self._session.close()
-
-
-def proxy_for(api_base: str) -> str | None:
-    # Looked up once: aiohttp's own trust_env does it in a thread for every request.
-    address = urlsplit(api_base)
-    host = address.hostname or ""
-    if host in ("127.0.0.1", "localhost", "::1"):
-        return None
-    from urllib.request import getproxies, proxy_bypass
-
-    return None if proxy_bypass(host) else getproxies().get(address.scheme)

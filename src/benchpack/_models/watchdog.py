@@ -5,8 +5,8 @@ import time
 
 import aiohttp
 
+from benchpack._models.network import open_session
 from benchpack._models.retries import Client
-from benchpack._models.thin_client import proxy_for
 from benchpack._spec.messages import ModelError, Reply, Request
 
 SILENT_SECONDS = 25
@@ -56,11 +56,10 @@ class Watchdog:
 
     async def _shows_life(self) -> bool:
         """False only if a plain GET meets silence. A refusal is a sign of life too."""
-        proxy = proxy_for(self._api_base)
         try:
             async with (
                 asyncio.timeout(PROBE_SECONDS),
-                aiohttp.ClientSession(proxy=proxy) as session,
+                open_session(self._api_base) as session,
             ):
                 (await session.get(self._api_base, allow_redirects=False)).close()
         except (TimeoutError, aiohttp.ClientError) as error:

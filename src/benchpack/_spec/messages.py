@@ -63,6 +63,7 @@ class Request:
     messages: Sequence[Message]
     tools: Sequence[ToolInfo] = ()
     params: Mapping[str, Any] = field(default_factory=dict)
+    case: str = ""  # never sent: it tells one case's bad request from a bad set-up
 
 
 @dataclass(frozen=True, slots=True)

@@ -178,6 +178,9 @@ class Settings(Stored):
     reader_model: str | None = None
     reader_api_base: str | None = None
     judge_models: list[str] = Field([], description="Those that scorers name, if they are asked.")
+    rpm: dict[str, float] = Field(
+        {}, description='Requests per minute, by model; "*" is any other.'
+    )
 
 
 class RunManifest(Stored):
