@@ -140,3 +140,18 @@ def test_a_template_of_ones_own_and_tool_text_that_stays_text(serve_model):
 def test_a_bad_template_is_refused_before_the_run(template, message):
     preset = write_preset("intent", template=template)
     assert message in bench("run", lookup_pack(), "--runner", preset, "--model", "m", code=2).err
+
+
+@pytest.mark.parametrize("native", [True, False])
+def test_a_preset_renames_the_reasoning_note(serve_model, native):
+    intent = {"intent": "lookup", "query": "q", "purpose": "to find out"}
+    replies = iter([json.dumps([intent]), "42"])
+    server = serve_model(lambda _: next(replies))
+    preset = write_preset("intent", reasoning_note="purpose", native_tools=native)
+    bench("run", lookup_pack(), "--model", "m", "--api-base", server.url, "--runner", preset)
+    assert "reasoning" not in json.dumps(server.requests)
+    assert '"purpose"' in str(server.requests[0]).replace("'", '"')
+    prompt = server.requests[1]["messages"][-1]["content"]
+    assert 'lookup {"query": "q"}\npurpose: to find out' in prompt
+    with pytest.raises(ValueError, match="already has a key"):
+        IntentRunner(kind="intent", reasoning_note="memory")

@@ -79,10 +79,12 @@ def _unusual_order(blocks: list[Json]) -> list[list[int]] | None:
 
 
 def _pieces(message: Json) -> list[Json]:
+    if any("provider_specific_fields" in call for call in message.get("tool_calls", ())):
+        message["content"] = message["content"] or None  # or Gemini's turn gains an empty part
     if not (order := message.pop(BLOCK_ORDER, None)):
         return [message]
     thinking, calls = list(message.get("thinking_blocks", ())), list(message.get("tool_calls", ()))
-    text, kinds = message["content"], [kind for kind, _ in order]
+    text, kinds = message["content"] or "", [kind for kind, _ in order]
     expected = kinds.count(_THINKING), sum(length for _, length in order), kinds.count(_CALL)
     if (len(thinking), len(text), len(calls)) != expected:
         return [message]

@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from benchpack._base.errors import bad_input
 from benchpack._base.files import shipped_root
@@ -29,17 +29,15 @@ from benchpack._spec.messages import Message, Reply, ToolCall, ToolInfo
 if TYPE_CHECKING:
     from jinja2 import Template
 
-_NOTES = {
-    "reasoning": "Why you do this.",
+_OTHER_NOTES = {
     "previous_step_analysis": "What the last step showed.",
     "memory": "A fact to keep.",
     "next_task": "What comes next.",
 }
-_REQUIRED_NOTES = ("reasoning", "previous_step_analysis")
+_OPTIONAL_NOTES = ("memory", "next_task")
 _NAME_KEYS = ("intent", "tool", "tool_name", "call", "action", "name", "type")
 _ARGUMENT_KEYS = ("args", "arguments", "tool_args", "parameters", "params", "input")
 _OPENING = re.compile(r'\[\s*\{|\{\s*"')
-_INTENT_LIKE = re.compile(r'"(reasoning|previous_step_analysis)"\s*:')
 _MAX_OPENINGS = 50
 
 _LINE_CHARS = 200
@@ -82,6 +80,20 @@ class IntentRunner(Runner):
     fold_after: int = Field(15, ge=1, description="Past this many steps, the middle ones go.")
     keep_first: int = Field(5, ge=0, description="The first steps that then stay.")
     keep_last: int = Field(3, ge=1, description="The last steps that then stay.")
+    reasoning_note: str = Field(
+        "reasoning",
+        pattern=r"^[A-Za-z][A-Za-z0-9_]{0,63}$",
+        description="The name of the note that says why. Claude may refuse the default.",
+    )
+
+    @field_validator("reasoning_note")
+    @classmethod
+    def _is_free(cls, name: str) -> str:
+        if name in (*_OTHER_NOTES, *_NAME_KEYS, *_ARGUMENT_KEYS, "intents", "step", "response"):
+            raise ValueError(
+                f'an intent already has a key "{name}"; use another, such as "purpose"'
+            )
+        return name
 
     def prompter(self, system: str, task: str, tools: Sequence[ToolInfo]) -> "Prompter":
         return Prompter(self, _compile_template(self._source), system, task, tools)
@@ -172,7 +184,7 @@ def _sample_prompts(prompter: "Prompter") -> list[str]:
     """A first prompt and a late one, which between them reach every variable of a template."""
     first = prompter.messages()[-1].content
     for _ in range(20):
-        prompter.add_step([Action("tool", "{}", "Error", True, dict(_NOTES))], [1])
+        prompter.add_step([Action("tool", "{}", "Error", True, dict(prompter.menu.notes))], [1])
     prompter.add_exchange("A question?", "A reply.")
     return [first, prompter.messages()[-1].content]
 
@@ -188,7 +200,7 @@ class Prompter:
         task: str,
         tools: Sequence[ToolInfo],
     ) -> None:
-        self.menu = IntentMenu(tools)
+        self.menu = IntentMenu(tools, settings.reasoning_note)
         self.tools: Sequence[ToolInfo] = self.menu.as_tools if settings.native_tools else ()
         self.steps: list[PastStep] = []
         self._settings, self._template = settings, template
@@ -233,6 +245,7 @@ class Prompter:
             intents=self.menu.intents,
             clarification=self.menu.clarification,
             final_response=self.menu.final_response,
+            reasoning_note=self._settings.reasoning_note,
             native_tools=bool(self.tools),
             step=len(self.steps) + 1,
         )
@@ -292,7 +305,10 @@ class UnreadableIntents(Exception):
 class IntentMenu:
     """The pack's tools and the runner's two own intents, each with the notes as parameters."""
 
-    def __init__(self, tools: Sequence[ToolInfo]) -> None:
+    def __init__(self, tools: Sequence[ToolInfo], reasoning_note: str = "reasoning") -> None:
+        self.notes = {reasoning_note: "Why you do this.", **_OTHER_NOTES}
+        self._reasoning_note = reasoning_note
+        self._intent_like = re.compile(rf'"({reasoning_note}|previous_step_analysis)"\s*:')
         self._own_keys = {tool.name: set(tool.parameters.get("properties", ())) for tool in tools}
         self.clarification = self._unused("clarification")
         self.final_response = self._unused("final_response")
@@ -303,7 +319,7 @@ class IntentMenu:
             ToolInfo(self.clarification, clarify, _one_parameter("step", "integer")),
             ToolInfo(self.final_response, respond, _one_parameter("response", "string")),
         ]
-        self.as_tools = [_with_notes(intent) for intent in self.intents]
+        self.as_tools = [_with_notes(intent, self.notes) for intent in self.intents]
 
     def read(self, reply: Message, step: int) -> list[Intent]:
         """The reply's intents. Text that lists none is a final response."""
@@ -321,7 +337,7 @@ class IntentMenu:
     def _without_notes(self, call: ToolCall) -> Intent:
         args = parse_arguments(call.arguments)[0] or {}
         # A tool's own parameter stays the tool's, even if it is called "memory".
-        keys = [key for key in _NOTES if key in args and key not in self._keys_of(call.name)]
+        keys = [key for key in self.notes if key in args and key not in self._keys_of(call.name)]
         if not keys:
             return Intent(call)
         notes = {key: _as_text(value) for key in keys if (value := args.pop(key))}
@@ -338,7 +354,7 @@ class IntentMenu:
             try:
                 found, read_to = decoder.raw_decode(text, opening.start())
             except (ValueError, RecursionError) as error:
-                if _INTENT_LIKE.search(text, opening.start()):
+                if self._intent_like.search(text, opening.start()):
                     raise UnreadableIntents(str(error)) from None
                 continue
             items = found.get("intents", [found]) if isinstance(found, dict) else found
@@ -354,7 +370,7 @@ class IntentMenu:
         known = any(item[key] == intent.name for intent in self.intents)
         with_arguments = "args" in item or "arguments" in item
         if known:
-            return key in ("intent", "tool") or with_arguments or "reasoning" in item
+            return key in ("intent", "tool") or with_arguments or self._reasoning_note in item
         return "previous_step_analysis" in item or (with_arguments and key in ("intent", "tool"))
 
     def _call(self, item: dict[str, Any], call_id: str) -> ToolCall:
@@ -365,7 +381,7 @@ class IntentMenu:
         if isinstance(args, str) and (parsed := parse_arguments(args)[0]) is not None:
             args = parsed
         if isinstance(args, dict):
-            args = {note: item[note] for note in _NOTES if note in item and note not in own} | args
+            args = {key: item[key] for key in self.notes if key in item and key not in own} | args
         return ToolCall(call_id, name, _as_text(args))
 
 
@@ -381,11 +397,14 @@ def _one_parameter(name: str, kind: str) -> dict[str, Any]:
     return {"type": "object", "properties": {name: {"type": kind}}, "required": [name]}
 
 
-def _with_notes(tool: ToolInfo) -> ToolInfo:
+def _with_notes(tool: ToolInfo, wanted: Mapping[str, str]) -> ToolInfo:
     own = tool.parameters.get("properties", {})
     notes = {
-        key: {"type": "string", "description": _NOTES[key]} for key in _NOTES if key not in own
+        key: {"type": "string", "description": wanted[key]} for key in wanted if key not in own
     }
-    required = [*tool.parameters.get("required", ()), *(k for k in _REQUIRED_NOTES if k in notes)]
+    required = [
+        *tool.parameters.get("required", ()),
+        *(k for k in notes if k not in _OPTIONAL_NOTES),
+    ]
     added = {"type": "object", "properties": own | notes, "required": required}
     return replace(tool, parameters=tool.parameters | added)
