@@ -7,13 +7,9 @@ from benchpack._models.wire import Json
 from benchpack._models.wire.provider_fields import BLOCK_ORDER, CALL_KEYS, MESSAGE_KEYS
 
 _SIGNATURE_IN_ID = "__thought__"
-# The order in which litellm writes the blocks of a turn, by Anthropic's and Bedrock's names.
+# The order in which litellm writes the blocks of a turn.
 _THINKING, _TEXT, _CALL = range(3)
-_KINDS = {
-    **dict.fromkeys(("thinking", "redacted_thinking", "reasoningContent"), _THINKING),
-    "text": _TEXT,
-    **dict.fromkeys(("tool_use", "toolUse"), _CALL),
-}
+_KINDS = {"thinking": _THINKING, "redacted_thinking": _THINKING, "text": _TEXT, "tool_use": _CALL}
 
 
 def as_it_came(message: Json, original: Any) -> Json:
@@ -27,7 +23,7 @@ def as_it_came(message: Json, original: Any) -> Json:
             sent.get("content"), list
         ):
             return _with_own_names(message, sent)
-        case {"content": list(blocks)} | {"output": {"message": {"content": list(blocks)}}}:
+        case {"content": list(blocks)}:  # Anthropic's; litellm sorts Bedrock's whatever we do
             return _without_copies(message) | {BLOCK_ORDER: _unusual_order(blocks)}
     return _without_copies(message)  # another API, which litellm translates both ways
 
@@ -70,7 +66,7 @@ def _unusual_order(blocks: list[Json]) -> list[list[int]] | None:
     """Each block's kind and the length of its text, unless litellm would write them so anyway."""
     order = []
     for block in blocks:
-        kind = _KINDS.get(block.get("type") or next(iter(block), ""))
+        kind = _KINDS.get(block.get("type", ""))
         if kind is None:
             return None
         order.append([kind, len(block["text"]) if kind == _TEXT else 0])
