@@ -63,6 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         request = json.loads(body)
         self.server.requests.append(request)
+        self.server.paths.append(self.path)
         self.server.headers.append(self.headers)
         reply = self.server.respond(request)
         if not isinstance(reply, Raw):
@@ -91,6 +92,7 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.respond = respond
         self.requests = []
+        self.paths = []
         self.headers = []
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

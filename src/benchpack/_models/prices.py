@@ -13,6 +13,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from benchpack._base.errors import bad_input
+from benchpack._models.routes import without_route
 from benchpack._spec.base import as_list
 from benchpack._spec.results import OffPeak, Price
 
@@ -44,6 +45,7 @@ def price_map() -> dict[str, dict[str, Any]]:
 def listing(model: str) -> dict[str, Any]:
     """A model's entry, or an empty one. Some providers' models are listed without the prefix."""
     table = price_map()
+    model = without_route(model)
     provider, _, bare = model.partition("/")
     entry = table.get(model)
     if entry is None and table.get(bare, {}).get("litellm_provider", "").startswith(provider):

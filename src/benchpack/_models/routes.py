@@ -5,22 +5,26 @@ from collections.abc import Awaitable, Callable
 from typing import Literal
 from urllib.parse import urlsplit
 
-from benchpack._models.prices import listing
 from benchpack._spec.messages import ModelError, Reply
 
 Route = Literal["chat/completions", "responses"]
+ROUTES: tuple[Route, ...] = ("chat/completions", "responses")
 _PREFIX = re.compile(r"^((?:openai/|azure/)?)responses/")  # as litellm spells the choice
 _NO_SUCH_ROUTE = (404, 405, 501)
 # No status or code sets this refusal apart, but it names the API to use or the one to leave.
-_NAMES_AN_API = re.compile(r"/responses\b|\bresponses (api|endpoint)|chat.?completion", re.I)
+_NAMES_AN_API = re.compile(
+    r"v1/responses|\s/responses|\bresponses.? (api|endpoint)"
+    r"|chat.?completions?.? (endpoint|operation)"
+    r"|requested operation is unsupported",  # Azure
+    re.IGNORECASE,
+)
 
 
 def split_address(api_base: str) -> tuple[str, Route | None]:
     """An address without the route that it ends in, and that route."""
     address = urlsplit(api_base)
     path = address.path.rstrip("/")
-    routes: tuple[Route, ...] = ("chat/completions", "responses")
-    for route in routes:
+    for route in ROUTES:
         if path.endswith(f"/{route}"):
             return address._replace(path=path.removesuffix(f"/{route}")).geturl(), route
     return api_base, None
@@ -33,11 +37,6 @@ def route_url(api_base: str, route: Route) -> str:
 
 def without_route(model: str) -> str:
     return _PREFIX.sub(r"\1", model)
-
-
-def may_reason(model: str) -> bool:
-    entry = listing(model)
-    return not entry or bool(entry.get("supports_reasoning"))
 
 
 class Routes:
@@ -88,7 +87,7 @@ class Routes:
 
 def _points_away(route: Route, refusal: ModelError) -> bool:
     if route == "responses":  # only a guess, and servers without it answer in many ways
-        return refusal.status in (200, 400, 422, *_NO_SUCH_ROUTE) and refusal.kind != "overflow"
+        return refusal.status in (400, 422, *_NO_SUCH_ROUTE) and refusal.kind != "overflow"
     return _is_wrong_route(refusal)
 
 

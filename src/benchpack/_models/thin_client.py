@@ -2,7 +2,7 @@
 
 import json
 import os
-from urllib.parse import urlsplit
+from functools import partial
 
 import aiohttp
 from pydantic_core import to_json
@@ -11,6 +11,9 @@ from benchpack._base.secrets import describe_exception, redact
 from benchpack._base.text import one_line
 from benchpack._models.failures import connection_error, error_in_reply, model_error
 from benchpack._models.network import open_session
+from benchpack._models.prices import listing
+from benchpack._models.routes import ROUTES, Route, Routes, route_url, without_route
+from benchpack._models.wire import responses
 from benchpack._models.wire.chat import reply_from_wire, request_to_wire
 from benchpack._spec.messages import ModelError, Reply, Request
 
@@ -19,9 +22,8 @@ _CONNECT_SECONDS = 10
 
 class ThinClient:
     def __init__(self, api_base: str, timeout: float) -> None:
-        address = urlsplit(api_base)
-        path = address.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
-        self._url = address._replace(path=path).geturl()
+        self._urls = {route: route_url(api_base, route) for route in ROUTES}
+        self._routes = Routes(api_base)
         headers = {"Content-Type": "application/json"}
         if key := os.environ.get("OPENAI_API_KEY", "").strip():
             headers["Authorization"] = f"Bearer {key}"
@@ -33,19 +35,31 @@ class ThinClient:
         )
 
     async def complete(self, model: str, request: Request) -> Reply:
-        body = to_json({**request_to_wire(request), "model": model.removeprefix("openai/")})
+        send = partial(self._send, model, request)
+        needs_responses = listing(model).get("mode") == "responses"
+        return await self._routes.complete(model, send, expect_responses=needs_responses)
+
+    async def _send(self, model: str, request: Request, route: Route) -> Reply:
+        as_chat = route == "chat/completions"
+        wire = request_to_wire(request) if as_chat else responses.request_to_wire(request, model)
+        url = self._urls[route]
+        body = to_json({**wire, "model": without_route(model).removeprefix("openai/")})
         try:
-            async with self._session.post(self._url, data=body, allow_redirects=False) as response:
+            async with self._session.post(url, data=body, allow_redirects=False) as response:
                 raw = await response.read()
         except TimeoutError:
-            raise ModelError("unreachable", f"{self._url} gave no reply in time") from None
+            raise ModelError("unreachable", f"{url} gave no reply in time") from None
         except aiohttp.ClientError as error:
             raise connection_error(error) from None
         except ValueError as error:  # such as a line break in the key
             raise ModelError("setup", describe_exception(error)) from None
         text = raw.decode(errors="replace")
         if response.status != 200:
-            raise model_error(response.status, text, response.headers, request)
+            refusal = model_error(response.status, text, response.headers, request)
+            refusal.status = response.status
+            raise refusal
+        if not as_chat:
+            return responses.reply_from_text(text)
         if inside := error_in_reply(text, request):
             raise inside
         try:

@@ -99,6 +99,7 @@ class ModelError(Exception):
         self.kind = kind
         self.retry_after = retry_after
         self.fix = fix  # what the user can do about it, if that is known
+        self.status: int | None = None  # of the HTTP reply, if one came
         self.retries = 0  # tries before this one
 
 

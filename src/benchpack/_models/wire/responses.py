@@ -11,9 +11,12 @@ from functools import cache
 from typing import Any
 
 from benchpack._base.progress import log
+from benchpack._base.secrets import redact
+from benchpack._base.strict_json import parse_arguments
+from benchpack._base.text import one_line, well_formed
 from benchpack._models.failures import model_error
+from benchpack._models.prices import listing
 from benchpack._models.wire import Json, chat
-from benchpack._models.wire.usage import cost_from_wire, usage_from_wire
 from benchpack._spec.messages import Message, ModelError, Reply, Request, ToolInfo
 
 _ITEMS = "output_items"  # their key in a message's provider fields
@@ -32,10 +35,10 @@ _STATUS_OF_CODE = {
 }
 
 
-def request_to_wire(request: Request, *, reasons: bool = True) -> Json:
-    """A model that does not reason refuses to be asked for its encrypted reasoning."""
+def request_to_wire(request: Request, model: str) -> Json:
     body: Json = {"store": False, **_params_to_wire(request.params)}
-    if reasons:
+    entry = listing(model)
+    if not entry or entry.get("supports_reasoning"):  # other models refuse to be asked for it
         wanted = [*(body.get("include") or ()), "reasoning.encrypted_content"]
         body["include"] = list(dict.fromkeys(wanted))
     body["input"] = [item for message in request.messages for item in _message_to_wire(message)]
@@ -100,7 +103,7 @@ def _message_to_wire(message: Message) -> list[Json]:
         for call in chat.message_to_wire(bare).get("tool_calls", ())
     ]
     items = json.loads(message.provider_fields or "{}").get(_ITEMS, [])
-    if items and _wording(_message_from_wire(items)) == _wording(message):
+    if items and _wording(chat.message_from_wire(_as_chat_message(items))) == _wording(message):
         # A call keeps the id that its result names, and broken arguments are mended as in chat.
         mended = iter(calls)
         return [each | next(mended) if each["type"] == "function_call" else each for each in items]
@@ -110,8 +113,18 @@ def _message_to_wire(message: Message) -> list[Json]:
     return [said, *calls] if message.content or not calls else calls
 
 
-def _wording(message: Message) -> tuple[str, list[tuple[str, str]]]:
-    return message.content, [(call.name, call.arguments) for call in message.tool_calls]
+def _wording(message: Message) -> object:
+    """What it says and calls, apart from how an agent's SDK spaces that."""
+    calls = [(call.name, parse_arguments(call.arguments)[0] or {}) for call in message.tool_calls]
+    return message.content.strip(), calls
+
+
+def reply_from_text(text: str) -> Reply:
+    try:
+        return reply_from_wire(json.loads(text))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        shown = one_line(well_formed(redact(text)), 300)
+        raise ModelError("server", f"the reply is not a response: {shown}") from None
 
 
 def reply_from_wire(body: Mapping[str, Any]) -> Reply:
@@ -119,37 +132,36 @@ def reply_from_wire(body: Mapping[str, Any]) -> Reply:
     if error := body.get("error"):
         code = error.get("code") if isinstance(error, Mapping) else None
         status = code if isinstance(code, int) else _STATUS_OF_CODE.get(str(code), 500)
-        raise model_error(status, json.dumps({"error": error}), {})
+        raise model_error(status, json.dumps({"error": error}), {}, Request(()))
     if body.get("status") not in (None, "completed", "incomplete"):
         status_shown = json.dumps(body["status"])[:40]
         raise ModelError("server", f"the reply broke off with the status {status_shown}")
     items = [_without_nulls(item) for item in body["output"]]
-    message = _message_from_wire(items)
-    if kept := _returnable(items):
-        message = replace(message, provider_fields=json.dumps({_ITEMS: kept}))
-    usage, cost = usage_from_wire(body.get("usage")), cost_from_wire(body.get("usage"))
-    return Reply(message, usage, _finish_reason(body, message), cost)
+    reply = chat.reply_from_wire({"choices": [_as_choice(body, items)], "usage": body.get("usage")})
+    kept = _returnable(items)
+    fields = well_formed(json.dumps({_ITEMS: kept}, ensure_ascii=False)) if kept else None
+    return replace(reply, message=replace(reply.message, provider_fields=fields))
 
 
 def _without_nulls(item: Mapping[str, Any]) -> Json:
     return {key: value for key, value in item.items() if value is not None}
 
 
-def _message_from_wire(items: Sequence[Json]) -> Message:
+def _as_chat_message(items: Sequence[Json]) -> Json:
     messages = [item for item in items if item["type"] == "message"]
     # Commentary that leads up to a final answer is no part of that answer.
-    final = [item for item in messages if item.get("phase") == "final_answer"]
-    texts = [
-        "".join(part.get("text") or part.get("refusal") or "" for part in item.get("content", ()))
-        for item in final or messages
-    ]
+    messages = [item for item in messages if item.get("phase") == "final_answer"] or messages
+
+    def joined(key: str) -> str:
+        texts = ("".join(part.get(key) or "" for part in each["content"]) for each in messages)
+        return "\n\n".join(filter(None, texts))
+
     calls = [
         {"id": item.get("call_id"), "function": item}
         for item in items
         if item["type"] == "function_call"
     ]
-    said = chat.message_from_wire({"content": "\n\n".join(filter(None, texts)), "tool_calls": calls})
-    return replace(said, provider_fields=None)
+    return {"content": joined("text"), "refusal": joined("refusal"), "tool_calls": calls}
 
 
 def _returnable(items: Sequence[Json]) -> list[Json]:
@@ -163,12 +175,12 @@ def _returnable(items: Sequence[Json]) -> list[Json]:
     return [_without_nulls(item | {"id": None}) for item in kept if item["type"] != "reasoning"]
 
 
-def _finish_reason(body: Mapping[str, Any], message: Message) -> str:
-    """In the words of chat completions."""
-    if body.get("status") == "incomplete":
-        reason = (body.get("incomplete_details") or {}).get("reason")
-        return "content_filter" if reason == "content_filter" else "length"
-    parts = [part for item in body["output"] for part in item.get("content") or ()]
-    if any(part.get("type") == "refusal" for part in parts):
-        return "refusal"
-    return "tool_calls" if message.tool_calls else "stop"
+def _as_choice(body: Mapping[str, Any], items: Sequence[Json]) -> Json:
+    """The chat completion's choice that says the same, so that both APIs' replies end alike."""
+    choice: Json = {"message": _as_chat_message(items)}
+    if body.get("status") != "incomplete":
+        calls = choice["message"]["tool_calls"]
+        return choice | {"finish_reason": "tool_calls" if calls else "stop"}
+    cause = (body.get("incomplete_details") or {}).get("reason")
+    reason = "content_filter" if cause == "content_filter" else "length"
+    return choice | {"finish_reason": reason, "native_finish_reason": cause}
