@@ -125,7 +125,7 @@ async def _respond(request: Request, body: dict[str, Any]) -> Reply:
     return responses.reply_from_text(json.dumps(sent, default=str))
 
 
-def _output_limit(model: str, provider: str | None, request: Request) -> dict[str, int]:
+def _output_limit(model: str, provider: str | None, request: Request) -> dict[str, Any]:
     """A `max_tokens` for the providers that cut a reply far below the model's own limit."""
     if provider not in _LOW_DEFAULT_LIMIT or request.params.get("max_completion_tokens"):
         return {}
