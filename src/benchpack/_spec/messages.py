@@ -60,6 +60,11 @@ class Usage:
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """What a model is asked.
+
+    Public: messages, tools and params.
+    """
+
     messages: Sequence[Message]
     tools: Sequence[ToolInfo] = ()
     params: Mapping[str, Any] = field(default_factory=dict)
