@@ -10,6 +10,7 @@ from benchpack._models import retries
 from benchpack._workspace.sql import SqlPool
 from support import written_trials
 from support.model_server import ModelServer
+from support.providers import PROVIDERS
 
 settings.register_profile(
     "seeded",
@@ -73,6 +74,22 @@ def serve_model():
     yield start
     for server in servers:
         server.stop()
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    """Start a provider's strict mock with a script, and set its dummy keys and address."""
+    mocks = []
+
+    def start(name, *script, **options):
+        mocks.append(PROVIDERS[name](*script, **options))
+        for variable, value in mocks[-1].environment().items():
+            monkeypatch.setenv(variable, value)
+        return mocks[-1]
+
+    yield start
+    for mock in mocks:
+        mock.stop()
 
 
 @pytest.fixture
