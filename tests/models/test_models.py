@@ -139,7 +139,7 @@ def test_a_wrong_key_or_model_stops_at_once_and_leaks_nothing(
     server = serve_model(lambda _: refusal(status, f"No good: {key}"))
     options = ["--model", "m", "--api-base", server.url, "--client", client, "--concurrency", 2]
     done = bench("run", lookup_pack(20), *options, code=3)
-    assert len(server.requests) <= 2
+    assert len(server.requests) <= 3  # one may ask whether the server has the Responses API
     assert server.headers[0]["Authorization"] == f"Bearer {key}"
     assert ("Check the key" if status == 401 else "Check the model's name") in done.out + done.err
     assert key not in done.out + done.err

@@ -1,5 +1,6 @@
 """Which API a model is asked through: chat completions or Responses."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from typing import Literal
@@ -45,6 +46,7 @@ class Routes:
     def __init__(self, api_base: str | None) -> None:
         self._stated = split_address(api_base)[1] if api_base else None
         self._learned: dict[str, Route] = {}
+        self._trying = asyncio.Lock()
 
     async def complete(
         self, model: str, send: Callable[[Route], Awaitable[Reply]], *, expect_responses: bool
@@ -59,7 +61,12 @@ class Routes:
         except ModelError as refusal:
             if settled or not _points_away(route, refusal):
                 raise
-            return await self._try_other(model, send, route, refusal)
+            async with self._trying:  # one call finds out for all that were refused together
+                if model not in self._learned:
+                    return await self._try_other(model, send, route, refusal)
+            if self._learned[model] == route:
+                raise
+            return await send(self._learned[model])
         if route == "responses":  # chat may yet refuse, as some models do only when given tools
             self._learned[model] = route
         return reply
