@@ -187,3 +187,14 @@ def test_a_cut_off_call_is_not_run_even_if_its_arguments_parse(serve_model, dumm
     assert [(each.took_effect, "cut off" in each.text) for each in trial.tool_calls] == [
         (False, True)
     ]
+
+
+AZURE_400 = {"error": {"message": "Filtered", "param": "prompt", "code": "content_filter"}}
+
+
+@pytest.mark.parametrize(("model", "client"), [("m", "thin"), ("azure/mine", "litellm")])
+def test_a_prompt_that_azure_filters_is_a_refusal(serve_model, dummy_keys, model, client):
+    server = serve_model(lambda _: Raw(400, AZURE_400))
+    bundle = benchpack.run(lookup_pack(4), model=model, api_base=server.url, client=client)
+    assert list(ends(bundle).values()) == [("refusal", "fail")] * 4
+    assert len(server.requests) == 4

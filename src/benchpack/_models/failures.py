@@ -130,6 +130,16 @@ class BadToolCall(ModelError):
         self.reply = Reply(Message("assistant", "", tool_calls=(call,)), Usage(), "tool_calls")
 
 
+class FilteredPrompt(ModelError):
+    """Azure's filter answers with an error where others give an empty reply. It is a refusal."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__("rejected", text)
+        self.reply = Reply(
+            Message("assistant"), Usage(), "content_filter", ended_by="content_filter"
+        )
+
+
 def model_error(
     status: int,
     body: str,
@@ -141,6 +151,8 @@ def model_error(
     message = _message(error) or body[:4000]
     codes = set(_codes(error, headers))
     text = f"HTTP {status}: {one_line(well_formed(redact(body)), 600)}"
+    if "content_filter" in codes and status < 500:
+        return FilteredPrompt(text)
     if "tool_use_failed" in codes and request.tools:
         return BadToolCall(text, str(error.get("failed_generation") or ""))
     if status not in (401, 402, 429) and _refuses_format(message, request):

@@ -16,7 +16,7 @@ from benchpack._base.text import count, one_line
 from benchpack._models.admission import FIRST_CALLS, Pace, Probation, Throttle
 from benchpack._models.budget import RunControl
 from benchpack._models.charges import cost_of
-from benchpack._models.failures import BadToolCall, Refusal
+from benchpack._models.failures import BadToolCall, FilteredPrompt, Refusal
 from benchpack._models.undercount import Undercount
 from benchpack._spec.messages import ModelError, Reply, Request
 from benchpack._spec.results import Price
@@ -150,7 +150,7 @@ class Model:
         self._throttle.enter()
         try:
             reply = await self._client.complete(self.name, request)
-        except BadToolCall as refused:
+        except (BadToolCall, FilteredPrompt) as refused:
             reply = refused.reply
         except ModelError as error:
             rate_limited = error.kind == "rate_limit"
