@@ -182,7 +182,9 @@ class Model:
             return
         if self._probation.refuses_all(request.case, error.gist):
             cause = f"has never answered, and refused {FIRST_CALLS} cases alike: {error}"
-            self._halt(cause, f"Mend what it names, then try: bench check --model {self.name}")
+            fix = f"Mend what it names, then try: bench check --model {self.name}"
+            # Not `_halt`: this refusal is to be logged like the two before it.
+            self._control.halt("provider_error", Problem("", f"the model {self.name} {cause}", fix))
 
     def _halt_on_outage(self, error: ModelError, started: float, exhausted: bool) -> None:
         """Halt the run when no other trial would fare better."""
