@@ -71,7 +71,7 @@ def test_each_refusal_of_one_case_costs_that_trial_only(serve_model, short_waits
     too_large = "Request too large on tokens per minute (TPM): Limit 6000, Requested 9000"
     refusals = {
         quote: (error(400, f"Cannot process: {quote}"), "provider_error"),
-        "flagged": (error(403, "Flagged", metadata={"flagged_input": "x"}), "provider_error"),
+        "flagged": (error(403, "Flagged", metadata={"flagged_input": "x"}), "refusal"),
         "groq": (error(413, too_large, code="rate_limit_exceeded"), "provider_error"),
         "router": (error(200, "The maximum context length is 8", code=400), "context_overflow"),
         "coded": (error(400, "No.", code="context_length_exceeded"), "context_overflow"),
