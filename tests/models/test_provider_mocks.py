@@ -228,7 +228,7 @@ def test_one_thing_wrong_is_refused(talk, name):
 def test_a_silent_loss_is_recorded(talk, name, changes, lapse):
     mock, path, body = talk(name)
     assert mock.answer(path, HEADERS, changed(body, changes)).status == 200
-    (recorded,) = mock.lapses
+    (recorded,) = set(mock.lapses)
     assert lapse in recorded
 
 

@@ -67,6 +67,8 @@ def test_every_runner_finishes_and_nothing_is_refused_or_lost(provider, name, cl
     pack = write_pack(system="You are careful.", tools=[LOOK], cases=[case], limits={"steps": 20})
     runners = [small_windowed(preset) for preset in PRESETS]
     bundle = benchpack.run(pack, runner=runners, concurrency=1, **mock.options(client))
+    if name == "responses":  # an address of the user's is first tried as chat completions
+        assert "use /v1/responses" in mock.refusals.pop(0)
     assert mock.refusals == []
     assert set(mock.lapses) == set()
     results = {result.arm.partition("+")[0]: result for result in bundle.results()}
