@@ -47,6 +47,13 @@ def replying(usage, content="42"):
     return Raw(200, completion({"role": "assistant", "content": content}) | {"usage": usage})
 
 
+def responding(usage):
+    parts = [{"type": "output_text", "text": "42", "annotations": []}]
+    said = {"type": "message", "id": "m", "role": "assistant", "status": "completed"}
+    head = {"id": "r", "object": "response", "created_at": 0, "model": "m", "status": "completed"}
+    return Raw(200, head | {"output": [said | {"content": parts}], "usage": usage})
+
+
 def replies_to(serve_model, sent, client, model="m", path=""):
     """One call for each reply that the server has to send."""
     waiting = iter(sent)
@@ -76,6 +83,17 @@ def test_each_shape_of_usage_is_read_and_no_reply_is_lost(serve_model, monkeypat
     sent += [replying([1]), replying(PLAIN, parts)]
     expected = [*((usage, cost) for _, usage, cost in SHAPES), (None, None), (COUNTED, None)]
     assert replies_to(serve_model, sent, client, model) == expected
+
+
+@pytest.mark.parametrize("client", ["thin", "litellm"])
+def test_usage_in_the_responses_api(serve_model, client):
+    usage = {"input_tokens": 1000, "output_tokens": 100, "total_tokens": 1100}
+    usage["input_tokens_details"] = {"cached_tokens": 800}
+    usage["output_tokens_details"] = {"reasoning_tokens": 50}
+    changes = {}, {"cost": 0.5}, {"input_tokens": "n/a"}, {"input_tokens_details": [1]}
+    sent = [responding(usage | change) for change in changes]
+    found = replies_to(serve_model, sent, client, path="/responses")
+    assert found == [(CACHED, None), (CACHED, 0.5), (None, None), (COUNTED, None)]
 
 
 def test_any_usage_gives_sound_counts_or_none():
