@@ -4,10 +4,8 @@ The names in `__init__.pyi` are the public API. Everything under a leading under
 and so may the members of a class that its docstring leaves out of a "Public:" list.
 """
 
-import re
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 
 from benchpack._base.version import __version__ as __version__
 
@@ -15,6 +13,9 @@ from benchpack._base.version import __version__ as __version__
 @cache
 def _homes():
     """The stub that type checkers read also says where each name lives."""
+    import re
+    from pathlib import Path
+
     stub = Path(__file__).with_suffix(".pyi").read_text("utf-8")
     imports = re.findall(r"^from (\S+) import ([A-Za-z]\w*) as ", stub, re.MULTILINE)
     return {name: module for module, name in imports}

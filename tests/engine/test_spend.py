@@ -28,14 +28,14 @@ def asked(server):
     return [request["model"] for request in server.requests]
 
 
-@pytest.mark.parametrize("failure", [Raw(400, "no"), "no verdict here"])
+@pytest.mark.parametrize("failure", [[Raw(400, "no")] * 3, ["no verdict here"]])
 def test_rescore_asks_a_judge_that_failed_again_and_only_then(serve_model, failure):
-    replies = iter(["Done.", failure, PASS])
+    replies = iter(["Done.", *failure, PASS])  # a refused judge is asked in three ways
     server = serve_model(lambda _: next(replies))
     bench("run", judged_pack(), *against(server, "--judge-model", "j"), code=3)
     assert bench("rescore", "out", "--out", "second", "--json").json["passed"] == 1
     assert bench("rescore", "second", "--json").json["passed"] == 1
-    assert asked(server) == ["m", "j", "j"]
+    assert asked(server) == ["m", *["j"] * len(failure), "j"]
 
 
 def test_a_verdict_is_kept_when_another_scorer_crashed(serve_model):

@@ -183,3 +183,10 @@ def test_a_case_gets_a_criterion_by_weighing_it():
     pack = {"criteria": {"looked": {"use": "called", "tool": "look"}}}
     assert play(say("done"), pack=pack)[0].score == 1
     assert play(say("done"), pack=pack, scoring={"looked": 3})[0].score == 0.25
+
+
+def test_a_declared_tool_named_ask_user_runs_its_own_body():
+    tool = {"name": "ask_user", "description": "Ask the help desk.", "returns": "Room 12."}
+    case = {"id": "c", "task": "Where?", "must_include": ["12"], "solution": [call("ask_user")]}
+    trial = benchpack.run(write_pack(tools=[tool], cases=[case])).trial("c")
+    assert (trial.tool_calls[0].text, trial.turns) == ("Room 12.", [])

@@ -1,12 +1,17 @@
 """Past a stated limit, the command names it."""
 
+import io
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from ruamel.yaml import YAML
 
 import benchpack
 from benchpack._base import limits
 from benchpack._base.json_schema import validator_of
+from benchpack._spec.yaml_reader import fewest_values, parse_yaml
 from support.command import bench, call, say, write_pack
 
 RUNAWAY, BAIT = "^(a|aa)+$", "a" * 60 + "!"
@@ -87,3 +92,29 @@ def test_a_tools_output_is_cut_and_a_deep_deliverable_fails():
     assert 99_500 < len(bundle.trial("a").tool_calls[0].text) <= 100_000
     (result,) = bundle.results()
     assert (result.outcome, result.scores[0].evidence) == ("fail", "a.json is nested too deeply")
+
+
+@given(
+    st.recursive(
+        st.none() | st.integers(0, 9) | st.text("a ,:-[]{}&!?#\n", max_size=4),
+        lambda inner: st.lists(inner) | st.dictionaries(st.text("ab:,", max_size=2), inner),
+    ).filter(lambda data: isinstance(data, list | dict)),
+    st.sampled_from([True, False, None]),
+)
+def test_the_quick_count_of_values_is_never_too_high(data, flow_style):
+    writer, text = YAML(typ="safe"), io.StringIO()
+    writer.default_flow_style = flow_style
+    writer.dump(data, text)
+    assert fewest_values(text.getvalue()) <= len(parse_yaml(text.getvalue(), "file")[1])
+
+
+def test_the_quick_count_is_exact_for_a_plain_list():
+    assert fewest_values("cases:\n" + "  - a\n" * 500) == 502
+
+
+@pytest.mark.parametrize("ending", ["csv", "parquet"])
+def test_a_deliverable_with_too_many_rows_fails(ending):
+    copy = call("execute_sql", sql=f"COPY (SELECT 1 AS n FROM range(1000100)) TO 'a.{ending}'")
+    case = {"id": "a", "task": "t", "deliverables": [{"path": f"a.{ending}"}], "solution": [copy]}
+    (result,) = benchpack.run(write_pack(tools=[{"use": "execute_sql"}], cases=[case])).results()
+    assert result.outcome == "fail" and "1,000,000 rows" in result.reason

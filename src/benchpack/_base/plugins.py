@@ -6,10 +6,12 @@ import sys
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from benchpack._base.errors import bad_input, did_you_mean
 from benchpack._base.files import sha256_file
+from benchpack._base.pack_modules import import_from_pack
 
 T = TypeVar("T")
 
@@ -58,15 +60,21 @@ class Plugins(Generic[T]):
         return found
 
 
-def load_target(target: str, folder: Path | None = None) -> Callable[..., Any]:
-    """What `module:name` or `file.py:name` names. A file in `folder` wins over a package."""
+def load_target(
+    target: str, folder: Path | None = None, *, in_pack: bool = True
+) -> Callable[..., Any]:
+    """What `module:name` or `file.py:name` names. A file in `folder` wins over a package.
+
+    A pack has modules of its own. A user's agent shares those of the program that runs it.
+    """
     source, _, name = target.rpartition(":")
     if not source or not name:
         raise bad_input(target, "is not a target", 'Write "module:function" or "file.py:function".')
     relative = source if source.endswith(".py") else source.replace(".", "/") + ".py"
     try:
         if folder and (folder / relative).is_file():
-            module = _import_file((folder / relative).resolve())
+            file = (folder / relative).resolve()
+            module = import_from_pack(file, folder.resolve()) if in_pack else _import_file(file)
         elif source.endswith(".py"):
             raise FileNotFoundError(f"no file {source} in {folder}")
         else:
@@ -81,8 +89,8 @@ def load_target(target: str, folder: Path | None = None) -> Callable[..., Any]:
     return found
 
 
-def _import_file(path: Path) -> object:
-    # Named by content, so that two packs may both have a tools.py.
+def _import_file(path: Path) -> ModuleType:
+    # Named by content, so that two agents may both be an agent.py.
     name = f"_benchpack_{path.stem}_{sha256_file(path)[:12]}_{abs(hash(path)):x}"
     if name not in sys.modules:
         spec = importlib.util.spec_from_file_location(name, path)

@@ -45,6 +45,7 @@ def parse_table(
         text, delimiter = text[hint.end() - 1 :], hint[1]
     else:
         delimiter = max(_DELIMITERS, key=lambda candidate: _fit(text, candidate, known))
+    _refuse_long_file(text, delimiter, place, most_rows)
     return shape_table(_split(text, delimiter, place), place, known, delimiter, most_rows)
 
 
@@ -63,7 +64,7 @@ def shape_table(
     head, body = rows[start], rows[start + 1 :]
     width = len(head.cells)
     if len(body) > most_rows:
-        raise bad_input(place, f"has more than {most_rows:,} rows", "Split it.")
+        raise too_many_rows(place, most_rows)
     if width * len(body) > limits.SHEET_CELLS:
         raise _too_many_cells(place)
     for row in body:
@@ -79,6 +80,22 @@ def shape_table(
             raise bad_input(f"{place}:{head.line}", f'has two columns "{name}"', "Rename one.")
     body = [Row(row.line, [row.cells[i] for i in used]) for row in body]
     return ParsedTable(header, body, head.line, delimiter)
+
+
+def _refuse_long_file(text: str, delimiter: str, place: str, most_rows: int) -> None:
+    """Counting takes a tenth of the time of keeping the rows."""
+    if text.count("\n") <= most_rows:
+        return
+    csv.field_size_limit(limits.TABLE_BYTES)
+    lines = map(re.Match.group, _LINE.finditer(text))
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    filled = filter(str.strip, map("".join, rows))
+    if next(islice(filled, most_rows + _SAMPLE_ROWS, None), None):
+        raise too_many_rows(place, most_rows)
+
+
+def too_many_rows(place: str, most_rows: int) -> BenchError:
+    return bad_input(place, f"has more than {most_rows:,} rows", "Split it.")
 
 
 def _rows_within(lines: Iterable[Row], place: str, most_rows: int) -> list[Row]:

@@ -45,7 +45,7 @@ COMMANDS = {
     "export": "report:export",
     "simulate": "simulate:simulate",
 }
-_PLAY_TRIALS = {"run", "resume", "rescore", "validate"}
+_MAY_BLOCK = {"run", "resume", "rescore", "check", "validate", "publish", "pull"}
 
 
 def _show_version(wanted: bool) -> None:
@@ -90,7 +90,7 @@ def script() -> int:
     _restart_in_utf8()
     gc.set_threshold(20_000, 20, 20)  # start-up makes many objects and hardly any garbage
     as_json = _wants_json(sys.argv)
-    if len(sys.argv) > 1 and sys.argv[1] in _PLAY_TRIALS:
+    if len(sys.argv) > 1 and sys.argv[1] in _MAY_BLOCK:
         exit_soon_after_interrupt(as_json)
     try:
         return main()

@@ -21,6 +21,7 @@ from benchpack._spec.case import Case
 from benchpack._spec.messages import Purpose, ToolInfo
 from benchpack._spec.results import Arm, Price, Settings
 from benchpack._tools import Tool
+from benchpack._tools.ask_user import AskUser
 from benchpack._tools.submit import Submit
 from benchpack._workspace.data import CachedData, cache_data
 from benchpack._workspace.resources import RunResources
@@ -50,7 +51,7 @@ class Player:
 def offer_of(tool: Tool, runner: Runner) -> Offer:
     info = tool.info()
     description = runner.tool_descriptions.get(info.name, info.description)
-    return Offer(replace(info, description=description), tool.permission)
+    return Offer(replace(info, description=description), tool.permission, isinstance(tool, AskUser))
 
 
 @dataclass(eq=False)

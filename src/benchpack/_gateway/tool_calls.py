@@ -35,6 +35,7 @@ class Offer:
 
     info: ToolInfo
     permission: str
+    asks_user: bool = False  # the built-in ask_user, which the gateway itself answers
 
     @cached_property
     def _validator(self) -> Any:
@@ -187,7 +188,7 @@ class ToolCalls:
         return self._finish(decision, status, output, took_effect, time.monotonic() - started)
 
     async def _reach_tool(self, call: ToolCall, args: Arguments) -> ToolOutput:
-        if call.name != ASK_USER:
+        if not self.offers[call.name].asks_user:
             return await self._run(call.name, args)
         question = str(args.get("question", ""))
         turn = await self.tell_user(question, "ask_user", seen=not self._was_requested(call))

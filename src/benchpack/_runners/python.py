@@ -37,7 +37,7 @@ class PythonAgent(Runner):
     @cached_property
     def _function(self) -> Callable[..., Any]:
         try:
-            return load_target(self.target, self._home())
+            return load_target(self.target, self._home(), in_pack=False)
         except BenchError as error:
             missing = error.__cause__.name if isinstance(error.__cause__, ImportError) else None
             if (missing or "").startswith(("langchain", "langgraph", "deepagents")):

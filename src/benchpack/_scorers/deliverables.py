@@ -100,6 +100,9 @@ async def read_sheet(
     session = SqlSession(pool, folder, [file.path])
     sql = f"FROM read_parquet({literal(file.path)}, hive_partitioning = false)"
     try:
+        (size,) = (await session.run(f"SELECT count(*) {sql}", seconds=_PARQUET_SECONDS)).rows[0]
+        if isinstance(size, int) and size > limits.TABLE_ROWS:
+            raise Unreadable(f"{file.path} is too large to read: over {limits.TABLE_ROWS:,} rows")
         result = await session.run(sql, seconds=_PARQUET_SECONDS, max_rows=limits.TABLE_ROWS)
     except SqlError as error:
         raise Unreadable(f"{file.path} is not Parquet: {one_line(str(error), 200)}") from None

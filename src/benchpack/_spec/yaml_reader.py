@@ -7,6 +7,7 @@ before they cost anything.
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate
 from typing import Any, Self
 
 from ruamel.yaml import YAML
@@ -63,6 +64,8 @@ def parse_yaml(text: str, name: str) -> tuple[Any, Positions, list[Problem]]:
     """The data, its positions, and the problems that did not stop the reading."""
     if wrapped := wrong_wrapping(text):
         raise bad_input(name, *wrapped)
+    if len(text) > limits.YAML_VALUES and fewest_values(text) > limits.YAML_VALUES:
+        raise _too_many_values(name)
     # The C parser is many times faster, but refuses some of YAML 1.2 and explains errors less well.
     if not _OLD_LINE_BREAK.search(text):
         with suppress(YAMLError, UnicodeError):
@@ -72,6 +75,33 @@ def parse_yaml(text: str, name: str) -> tuple[Any, Positions, list[Problem]]:
         return builder.result()
     except YAMLError as error:
         raise BenchError(*builder.problems, _syntax_problem(error, text, name)) from None
+
+
+def fewest_values(text: str) -> int:
+    """A lower bound on a file's values, counted in C in a twentieth of the time of reading it.
+
+    The scanner has more tokens than the parser has events: one more for each item of a list, two
+    for each pair of a mapping and a third for its comma, and one for each anchor, tag or marker.
+    """
+    from _ruamel_yaml import CParser
+
+    brackets = re.sub(r"[^\[\]{}]+", "", text)
+    depths = [0, *accumulate(1 if bracket in "[{" else -1 for bracket in brackets)]
+    if max(depths) - min(depths) > limits.NESTING:  # which would take the scanner very long
+        return 0
+    try:
+        surplus: int = CParser(text).raw_scan() - CParser(text).raw_parse()
+    except (YAMLError, UnicodeError):
+        return 0
+    most_pairs = text.count(":") + text.count("?")
+    most_others = sum(map(text.count, ("&", "!", "%", "---", "...")))
+    # The root is a value too, and a document's two events need no token.
+    return surplus + 3 - most_pairs - min(most_pairs, text.count(",")) - most_others
+
+
+def _too_many_values(place: str) -> BenchError:
+    cause = f"the file has more than {limits.YAML_VALUES:,} values"
+    return bad_input(place, cause, "Keep the cases in a .jsonl file, and data under data.")
 
 
 def _syntax_problem(error: Exception, text: str, name: str) -> Problem:
@@ -149,8 +179,7 @@ class _Builder:
         if isinstance(event, ev.AliasEvent):
             return self.alias(event, path)
         if len(self.positions) > limits.YAML_VALUES:
-            cause = f"the file has more than {limits.YAML_VALUES:,} values"
-            raise self.refuse(event, cause, "Keep the cases in a .jsonl file, and data under data.")
+            raise _too_many_values(self.place(event))
         outside, self.deepest = self.deepest, 0
         self.reach(event, len(path))
         if event.tag and not str(event.tag).startswith("tag:yaml.org,2002:"):

@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import re
 import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
@@ -14,7 +15,7 @@ from benchpack._authoring.importing.cell_formats import shown
 from benchpack._authoring.importing.notes import Notes
 from benchpack._base import limits
 from benchpack._base.errors import BenchError, bad_input, did_you_mean
-from benchpack._base.tables import ParsedTable, Row, parse_table, shape_table
+from benchpack._base.tables import ParsedTable, Row, parse_table, shape_table, too_many_rows
 from benchpack._base.text import fold, fold_name, one_line, read_bytes, read_text
 from benchpack._packs.cases import read_cases
 from benchpack._spec.document import Document, raise_problems, read_document
@@ -22,6 +23,7 @@ from benchpack._spec.document import Document, raise_problems, read_document
 # Objects whose keys are columns: promptfoo's variables, and LangSmith's inputs and outputs.
 _NESTED = {"vars": "", "inputs": "inputs.", "outputs": "outputs."}
 _LISTS_OF_CASES = ("cases", "tests", "test_cases", "examples", "questions", "data", "rows", "items")
+_HOLDS_VALUE = re.compile(rb"<(?:\w+:)?[vt]>[^<\s]")
 _TITLE_ROWS = 100
 
 
@@ -161,6 +163,7 @@ class _Sheet:
     visible: bool
     rows: list[Row] = field(default_factory=list)
     without_value: list[str] = field(default_factory=list)
+    too_long: bool = False  # then only its first rows were read
 
     def rank(self, known: Collection[str]) -> tuple[bool, int]:
         """Visible sheets first, then those with up to two known names in an early row."""
@@ -181,6 +184,8 @@ def _read_sheet(
             fix = did_you_mean(wanted, titles, "Sheets with content")
             raise bad_input("--sheet", f'{path} has nothing in a sheet "{wanted}"', fix)
     chosen = max(sheets, key=lambda sheet: sheet.rank(known), default=_Sheet("", True))
+    if chosen.too_long:
+        raise too_many_rows(str(path), limits.CASES)
     notes.add("other-sheets", *(sheet.title for sheet in sheets if sheet is not chosen))
     notes.add("no-value", *chosen.without_value)
     width = max((len(row.cells) for row in chosen.rows), default=0)
@@ -216,7 +221,8 @@ def _sheet(values: Any, formulas: Any, path: Path) -> _Sheet:
     # The size that a file states is often wrong.
     values.reset_dimensions()
     formulas.reset_dimensions()
-    width = 1
+    width, filled = 1, _filled_rows(values)
+    sheet.too_long = filled > limits.CASES + _TITLE_ROWS
     for line, pair in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
         width = max(width, len(pair[0]))
         cells = list(_cells(zip(*pair, strict=True), sheet))
@@ -224,12 +230,23 @@ def _sheet(values: Any, formulas: Any, path: Path) -> _Sheet:
             cells.pop()
         if cells:
             sheet.rows.append(Row(line, cells))
-        if width * len(sheet.rows) > limits.SHEET_CELLS or line > limits.SHEET_CELLS:
+        if sheet.too_long and len(sheet.rows) >= _TITLE_ROWS:
+            break  # refused later, if it is the sheet to import
+        height = len(sheet.rows) if sheet.too_long else max(filled, len(sheet.rows))
+        if width * height > limits.SHEET_CELLS or line > limits.SHEET_CELLS:
             cause = f'the sheet "{sheet.title}" spans more than {limits.SHEET_CELLS:,} cells'
             raise bad_input(path, cause, "Delete its unused rows and columns, or split it.")
-        if len(sheet.rows) > limits.CASES + _TITLE_ROWS:
-            break  # refused later, if it is the sheet to import
     return sheet
+
+
+def _filled_rows(worksheet: Any) -> int:
+    """Counted in the sheet's XML, since openpyxl needs ten seconds for a sheet at the limit."""
+    filled, rest = 0, b""
+    with worksheet._get_source() as source:
+        while filled <= limits.CASES + _TITLE_ROWS and (chunk := source.read(limits.MB)):
+            *rows, rest = (rest[-limits.MB :] + chunk).split(b"row>")
+            filled += sum(1 for row in rows if _HOLDS_VALUE.search(row))
+    return filled
 
 
 def _cells(pairs: Iterator[tuple[Any, Any]], sheet: _Sheet) -> Iterator[str]:
