@@ -44,12 +44,17 @@ def delivering(name: str, path: str, rows: int) -> Path:
 def workbook(rows: int) -> str:
     openpyxl.Workbook().save("empty.xlsx")
     cell = '<c t="inlineStr"><is><t>text</t></is></c>'
-    data = "<sheetData>" + f"<row>{cell * 2}</row>" * rows + "</sheetData>"
     space = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
     with zipfile.ZipFile("empty.xlsx") as empty, zipfile.ZipFile("long.xlsx", "w", 8) as long:
         for name in empty.namelist():
-            sheet = f'<worksheet xmlns="{space}"><dimension ref="A1:B{rows}"/>{data}</worksheet>'
-            long.writestr(name, sheet if name.endswith("sheet1.xml") else empty.read(name))
+            with long.open(name, "w") as part:
+                if not name.endswith("sheet1.xml"):
+                    part.write(empty.read(name))
+                    continue
+                head = f'<worksheet xmlns="{space}"><dimension ref="A1:B{rows}"/><sheetData>'
+                part.write(head.encode())
+                part.writelines([f"<row>{cell * 2}</row>".encode() * 1000] * (rows // 1000))
+                part.write(b"</sheetData></worksheet>")
     return "long.xlsx"
 
 
