@@ -67,7 +67,7 @@ def test_choosing_cases():
         (["--fail-under", "80"], "--fail-under"),
         (["--max-cost", "nan"], "--max-cost"),
         (["--model", "m", "--api-base", "localhost:1"], "is not an address"),
-        (["--model", "m", "--api-base", "http://me:pw@127.0.0.1:1"], "OPENAI_API_KEY"),
+        (["--model", "m", "--api-base", "http://127.0.0.1:1?code=[redacted]"], "Write the key"),
         (["--model", "m", "--price", "m=cheap"], "is not a price"),
         (["--script", "gone.json"], "no such file"),
         (["--out", "pack"], "is not empty"),

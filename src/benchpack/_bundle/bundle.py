@@ -12,13 +12,19 @@ from pydantic import ValidationError
 from benchpack._base.errors import BenchError, Problem, bad_input, did_you_mean
 from benchpack._base.files import write_atomic
 from benchpack._base.progress import log
+from benchpack._base.secrets import (
+    hide_in_json,
+    withhold,
+    withhold_in_addresses,
+    without_credentials,
+)
 from benchpack._bundle import layout
 from benchpack._bundle.format_1 import complete_result, read_table
 from benchpack._bundle.layout import TABLES, TableName, TrialKey
 from benchpack._bundle.log import read_attempts
 from benchpack._bundle.tables import Row, rows_of, write_tables
 from benchpack._spec.events import Event
-from benchpack._spec.results import Arm, RunManifest, TrialResult
+from benchpack._spec.results import Arm, RunManifest, TrialResult, addresses_in
 from benchpack._spec.trial import Trial
 
 if TYPE_CHECKING:
@@ -210,11 +216,23 @@ def readable_result(folder: Path) -> TrialResult | None:
 
 def write_result(folder: Path, result: TrialResult) -> None:
     """Renamed into place, which commits the trial."""
-    write_atomic(folder / layout.RESULT, result.model_dump_json() + "\n")
+    write_atomic(folder / layout.RESULT, hide_in_json(result.model_dump_json().encode()) + b"\n")
+
+
+def without_secrets(manifest: RunManifest) -> RunManifest:
+    settings = manifest.settings
+    addresses = {name: withhold_in_addresses(url) for name, url in addresses_in(settings).items()}
+    if settings.registry:
+        addresses["registry"] = without_credentials(settings.registry)
+    arms = [arm.model_copy(update={"preset": withhold(arm.preset)}) for arm in manifest.arms]
+    update = {"settings": settings.model_copy(update=addresses), "arms": arms}
+    return manifest.model_copy(update=update)
 
 
 def write_manifest(folder: Path, manifest: RunManifest) -> None:
-    write_atomic(folder / layout.MANIFEST, manifest.model_dump_json(indent=1) + "\n")
+    write_atomic(
+        folder / layout.MANIFEST, without_secrets(manifest).model_dump_json(indent=1) + "\n"
+    )
 
 
 def discard_tables(folder: Path) -> None:

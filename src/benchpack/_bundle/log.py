@@ -13,6 +13,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from benchpack._base.errors import bad_input
+from benchpack._base.secrets import hide_in_json
 from benchpack._bundle.layout import EVENTS
 from benchpack._spec.events import Event, ModelCall, Start
 from benchpack._spec.messages import (
@@ -48,23 +49,25 @@ class TrialLog:
         self.events: list[Event] = []
         self.awaited = deque(logged)
         self._path = folder / EVENTS if folder else None
-        self._unwritten: list[Event] = []
+        self._unwritten: list[bytes] = []
         self._length: int | None = None  # of the file, while it is known to end in a whole line
         self._numbers: dict[Message, int] = {}
         self._message_count = 0
         self._last_prompts: dict[Purpose, tuple[Sequence[Message], list[ToolInfo]]] = {}
 
     def append(self, event: Event) -> None:
+        """Secrets are taken out here, so scorers too read the event as it is stored."""
         for message in messages_in(event):
             self._numbers.setdefault(message, self._message_count)
             self._message_count += 1
         if self.awaited:
             logged = self.awaited.popleft()
-            if event.model_dump(exclude=_VARIES) != logged.model_dump(exclude=_VARIES):
+            if not (_same(event, logged) or _same(_stored(event)[0], logged)):
                 raise Diverged
             event = logged
-        else:
-            self._unwritten.append(event)
+        elif self._path:
+            event, line = _stored(event)
+            self._unwritten.append(line)
         self.events.append(event)
 
     def append_call(
@@ -98,7 +101,7 @@ class TrialLog:
         """Hand the new events to the system, after which they outlive this process."""
         if not self._path or not self._unwritten:
             return
-        lines = b"".join(map(_line, self._unwritten))
+        lines = b"".join(self._unwritten)
         start = _whole_length(self._path) if self._length is None else self._length
         self._length = None  # a write that fails may tear a line
         # No descriptor is held between flushes, so concurrency is not bound by the file limit.
@@ -144,6 +147,18 @@ def _fields_of(outcome: Reply | ModelError) -> dict[str, Any]:
         "cost_usd": outcome.cost_usd,
         "seconds": outcome.seconds,
     }
+
+
+def _same(event: Event, logged: Event) -> bool:
+    return event.model_dump(exclude=_VARIES) == logged.model_dump(exclude=_VARIES)
+
+
+def _stored(event: Event) -> tuple[Event, bytes]:
+    """The event without secrets, and its line."""
+    line = _line(event)
+    if (hidden := hide_in_json(line)) is line:
+        return event, line
+    return _reader().validate_json(hidden), hidden + b"\n"
 
 
 def _line(event: Event) -> bytes:

@@ -7,12 +7,13 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import asdict, dataclass
 from typing import Any, TextIO
 
 from benchpack._base.errors import BenchError
 from benchpack._base.progress import Progress, log, no_progress
+from benchpack._base.secrets import hide
 from benchpack._base.text import one_line, printable
 
 
@@ -34,7 +35,7 @@ def write(text: str, stream: TextIO | None = None) -> None:
     """A reader that has seen enough, such as `head`, changes neither the work nor the exit code."""
     stream = stream or sys.stdout
     try:
-        stream.write(text)
+        stream.write(hide(text))
         stream.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
@@ -62,6 +63,27 @@ def stdout_for_json_only() -> Iterator[None]:
         stack.enter_context(redirect_stdout(sys.stderr))
         _command.document_to = stream
         stack.callback(setattr, _command, "document_to", None)
+        yield
+
+
+class _Hiding:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        self._stream.write(hide(text))
+        return len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+@contextmanager
+def secrets_hidden() -> Iterator[None]:
+    """Also in what a tool, an agent or a library prints."""
+    out: Any = _Hiding(sys.stdout)
+    err: Any = _Hiding(sys.stderr)
+    with redirect_stdout(out), redirect_stderr(err):
         yield
 
 

@@ -23,6 +23,12 @@ def _option(metavar: str, text: str) -> Any:
 
 
 Concurrency = Annotated[int | None, _option("N", "Trials at once.  [default: 8]")]
+JudgeApiBase = Annotated[
+    str | None, _option("URL", 'The judge\'s address, or "provider".  [default: --api-base]')
+]
+ReaderApiBase = Annotated[
+    str | None, _option("URL", 'The reader\'s address, or "provider".  [default: --api-base]')
+]
 MaxCost = Annotated[float | None, _option("USD", "Start no model call once this much is spent.")]
 Dask = Annotated[str | None, _option("ADDRESS", 'Run the trials on a Dask cluster, or "local".')]
 Out = Annotated[
@@ -49,13 +55,9 @@ def run(
     concurrency: Concurrency = None,
     seed: Annotated[int | None, _option("N", "Seeds random faults and flaky agents.")] = None,
     judge_model: shared.JudgeModel = None,
-    judge_api_base: Annotated[
-        str | None, _option("URL", 'The judge\'s address, or "provider".  [default: --api-base]')
-    ] = None,
+    judge_api_base: JudgeApiBase = None,
     reader_model: shared.ReaderModel = None,
-    reader_api_base: Annotated[
-        str | None, _option("URL", 'The reader\'s address, or "provider".  [default: --api-base]')
-    ] = None,
+    reader_api_base: ReaderApiBase = None,
     strict: Annotated[
         bool, Option("--strict", help="Refuse a run in which a scorer would be skipped.")
     ] = False,
@@ -99,6 +101,8 @@ def resume(
     max_cost: MaxCost = None,
     concurrency: Concurrency = None,
     api_base: shared.ApiBase = None,
+    judge_api_base: JudgeApiBase = None,
+    reader_api_base: ReaderApiBase = None,
     data_dir: shared.DataDir = None,
     dask: Annotated[str | None, _option("ADDRESS", 'Another Dask cluster, or "none".')] = None,
     rpm: shared.Rpm = None,
@@ -114,6 +118,8 @@ def resume(
             max_cost=max_cost,
             concurrency=concurrency,
             api_base=api_base,
+            judge_api_base=judge_api_base,
+            reader_api_base=reader_api_base,
             data_dir=data_dir,
             dask=dask,
             rpm=rpm or None,

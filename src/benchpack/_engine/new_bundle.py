@@ -11,10 +11,9 @@ from pathlib import Path
 from benchpack._base import limits
 from benchpack._base.errors import bad_input
 from benchpack._base.files import copy_files, lies_in, write_atomic
-from benchpack._base.secrets import without_credentials
 from benchpack._base.version import __version__
 from benchpack._bundle import Bundle, layout
-from benchpack._bundle.bundle import write_manifest
+from benchpack._bundle.bundle import without_secrets, write_manifest
 from benchpack._engine.run import Run
 from benchpack._packs import Pack
 from benchpack._spec.case import Case
@@ -53,14 +52,13 @@ def describe_run(run: Run, arms: Sequence[Arm], data: Mapping[str, str]) -> RunM
         synthetic=pack.synthetic,
         files=pack.located.files,
     )
-    registry = settings.registry and without_credentials(settings.registry)
-    return RunManifest(
+    manifest = RunManifest(
         run_id=run.id,
         created=datetime.now(UTC).isoformat(timespec="microseconds"),
         pack=identity,
         data=dict(data),
         arms=list(arms),
-        settings=settings.model_copy(update={"registry": registry}),
+        settings=settings,
         prices=dict(run.prices),
         versions=_versions(),
         scorer_versions=scorer_versions(pack, cases),
@@ -74,6 +72,7 @@ def describe_run(run: Run, arms: Sequence[Arm], data: Mapping[str, str]) -> RunM
             for case in cases
         ],
     )
+    return without_secrets(manifest)
 
 
 def scorer_versions(pack: Pack, cases: Sequence[Case]) -> dict[str, int]:
@@ -101,7 +100,7 @@ def start_bundle(folder: Path, manifest: RunManifest, run: Run) -> Bundle:
         raise bad_input(folder, "already holds a run", "Choose a new folder.")
     copy = folder / layout.PACK
     try:
-        copy_files(_files_to_keep(run.pack), copy)
+        copy_files(_files_to_keep(run.pack, run.private_files), copy)
         write_atomic(copy / layout.EXPECTED, run.expected.model_dump_json(indent=1) + "\n")
         write_manifest(folder, manifest)
     except OSError as error:
@@ -111,8 +110,8 @@ def start_bundle(folder: Path, manifest: RunManifest, run: Run) -> Bundle:
     return Bundle(folder, manifest)
 
 
-def _files_to_keep(pack: Pack) -> dict[str, Path]:
-    files = {name: pack.folder / name for name in pack.located.files}
+def _files_to_keep(pack: Pack, private: set[str]) -> dict[str, Path]:
+    files = {name: pack.folder / name for name in pack.located.files if name not in private}
     lists = [pack.data, pack.spec.data, *(v.data or () for v in pack.spec.variants.values())]
     places = {item.path for items in lists for item in items}
     data = [name for name in files if lies_in(name, places)]

@@ -10,8 +10,9 @@ from pydantic import ValidationError
 
 from benchpack._base.errors import BenchError, Problem, bad_input, did_you_mean
 from benchpack._base.progress import Progress
+from benchpack._base.secrets import REDACTED, remember_environment, withhold_in_addresses
 from benchpack._spec.explain import explain
-from benchpack._spec.results import Settings
+from benchpack._spec.results import Settings, addresses_in
 
 
 class RunOptions(TypedDict, total=False):
@@ -66,6 +67,9 @@ def make_settings(options: Mapping[str, Any], base: Settings | None = None) -> S
         for name, value in options.items()
         if name in Settings.model_fields and name != "script" and value is not None
     }
+    remember_environment()
+    for value in given.values():
+        withhold_in_addresses(str(value))  # from here on no message quotes their keys
     for name in given.keys() & {"data_dir", "replay", "registry"}:
         path = Path(given[name])
         given[name] = str(path.absolute() if path.exists() else given[name])
@@ -109,6 +113,8 @@ def _flag(name: str) -> str:
 def _check_address(name: str, address: str) -> None:
     if name != "api_base" and address == "provider":
         return
+    if REDACTED in address:
+        raise bad_input(_flag(name), f"holds {REDACTED}", "Write the key in its place.")
     try:
         parts = urlsplit(address)
         sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -116,6 +122,18 @@ def _check_address(name: str, address: str) -> None:
         sound = False
     if not sound:
         raise bad_input(_flag(name), "is not an address", "Write it as http://127.0.0.1:8000/v1.")
-    if "@" in parts.netloc or "key=" in parts.query.lower():
-        cause = "holds a password or key, which the bundle would store"
-        raise bad_input(_flag(name), cause, "Put the key in OPENAI_API_KEY.")
+
+
+def refuse_withheld(settings: Settings, in_use: Collection[str | None]) -> None:
+    """A bundle keeps an address without its key, so one that is needed must be given again."""
+    problems = [
+        Problem(_flag(name), f"the bundle keeps it without its key: {url}", _again(name))
+        for name, url in addresses_in(settings).items()
+        if url in in_use and REDACTED in url
+    ]
+    if problems:
+        raise BenchError(*problems)
+
+
+def _again(name: str) -> str:
+    return f"Give the whole address again: {_flag(name)} URL"

@@ -10,10 +10,12 @@ from benchpack._base.errors import bad_input, did_you_mean
 from benchpack._base.files import folder_name, shipped_root
 from benchpack._base.plugins import load_target
 from benchpack._base.progress import log
+from benchpack._base.secrets import withhold
 from benchpack._base.text import count, listed
 from benchpack._bundle import open_bundle
 from benchpack._engine.options import RunOptions, make_settings, refuse_unknown, repeatable
 from benchpack._engine.run import Player, Run, offer_of
+from benchpack._engine.withheld import preset_of, with_secrets
 from benchpack._models.charges import reports_cost
 from benchpack._models.models import address_for
 from benchpack._models.prices import PRICE_FORM, parse_prices, price_of
@@ -79,7 +81,9 @@ def _plan_replay(pack: Pack | str | Path, options: RunOptions) -> Run:
         )
         players = choose_players(pack, repeatable(options.get("runner")), models)
     else:
-        players = [restore_player(pack, arm) for arm in manifest.arms]
+        players = [
+            restore_player(pack, with_secrets(arm, calls_model=False)) for arm in manifest.arms
+        ]
     names = [arm.name for arm in manifest.arms]
     for arm in (player.arm for player in players):
         if arm.name not in names and not arm.simulated:
@@ -104,7 +108,7 @@ def choose_players(pack: Pack, runners: Sequence[str], models: Sequence[str]) ->
     players: dict[str, Player] = {}
     for reference in runners or ["raw" if models else "simulated"]:
         runner = load_runner(reference)
-        for arm in _arms_of(runner, models):
+        for arm in _arms_of(runner, reference, models):
             if arm.name.casefold() in players:
                 fix = 'Give each preset its own "name", or its own file name if it has none.'
                 if players[arm.name.casefold()].runner is runner:
@@ -121,20 +125,23 @@ def check_model_name(model: str) -> None:
         raise bad_input("--model", f"{model!a} is not a model's name", "Is a shell variable unset?")
 
 
-def _arms_of(runner: Runner, models: Sequence[str]) -> list[Arm]:
+def _arms_of(runner: Runner, reference: str, models: Sequence[str]) -> list[Arm]:
     name, simulated = runner.name or runner.kind, isinstance(runner, Idle)
     chosen: Sequence[str | None] = [None] if simulated else models or [runner.model]
     if runner.needs_model and chosen == [None]:
         fix = "Add --model PROVIDER/NAME, or --model NAME --api-base URL."
         raise bad_input("--runner", f'"{name}" needs a model', fix)
+    preset = preset_of(runner)
+    has_secrets = withhold(preset) != preset and Path(reference).is_file()
     return [
         Arm(
             name=folder_name(re.sub(r"[^\w.+-]+", "-", f"{name}+{model}" if model else name)),
             runner=name,
             model=model,
             simulated=simulated,
-            preset=runner.model_dump(mode="json", by_alias=True, serialize_as_any=True),
+            preset=preset,
             preset_folder=None if runner.folder == _shipped_presets() else str(runner.folder),
+            secrets_from=str(Path(reference).absolute()) if has_secrets else None,
         )
         for model in chosen
     ]

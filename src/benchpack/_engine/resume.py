@@ -10,12 +10,14 @@ from benchpack._base.threads import wait_for
 from benchpack._bundle import Bundle, TrialKey, layout, open_bundle, planned_trials
 from benchpack._bundle.bundle import locked, read_result, write_manifest
 from benchpack._bundle.log import paid_for
-from benchpack._engine.options import make_settings
+from benchpack._engine.options import make_settings, refuse_withheld
 from benchpack._engine.plan import allow_open_files, check_run, restore_player
 from benchpack._engine.run import Run
 from benchpack._engine.scheduler import connect_cluster, play_trials
 from benchpack._engine.stored_pack import expected_in, pack_to_resume, refuse_changes
 from benchpack._engine.upgrade import upgrade_in_place, with_current_scorers
+from benchpack._engine.withheld import with_secrets
+from benchpack._models.models import address_for
 
 
 def resume(
@@ -28,6 +30,8 @@ def resume(
     dask: str | None = None,
     rpm: float | str | Sequence[str] | None = None,
     progress: Progress = no_progress,
+    judge_api_base: str | None = None,
+    reader_api_base: str | None = None,
 ) -> Bundle:
     """Finish what is missing or errored, with the stored settings but for those given here."""
     path = bundle.path if isinstance(bundle, Bundle) else open_bundle(bundle).path
@@ -35,6 +39,8 @@ def resume(
         "max_cost": max_cost,
         "concurrency": concurrency,
         "api_base": api_base,
+        "judge_api_base": judge_api_base,
+        "reader_api_base": reader_api_base,
         "data_dir": data_dir,
         "dask": dask,
         "rpm": rpm,
@@ -58,9 +64,13 @@ async def _resume(bundle: Bundle, keys: list[TrialKey], progress: Progress) -> N
     manifest, pack = bundle.manifest, pack_to_resume(bundle)
     ids = {case.id for case in manifest.cases}
     cases = [case for case in pack.cases if case.id in ids]
-    players = [restore_player(pack, arm) for arm in manifest.arms]
+    calls_model = not manifest.settings.replay
+    arms = [with_secrets(arm, calls_model=calls_model) for arm in manifest.arms]
+    players = [restore_player(pack, arm) for arm in arms]
     expected = expected_in(bundle)
     run = Run(pack, cases, players, manifest.settings, manifest.prices, expected, manifest.run_id)
+    addresses = [address_for(purpose, run.settings) for _, purpose in run.models_in_use()]
+    refuse_withheld(run.settings, [run.settings.dask, *addresses])
     check_run(run)
     allow_open_files(run)
     async with connect_cluster(run.settings) as cluster, run.opened():

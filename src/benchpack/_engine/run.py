@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from benchpack._base.progress import Progress, no_progress
+from benchpack._engine.withheld import files_with_secrets
 from benchpack._gateway import Brief
 from benchpack._gateway.tool_calls import Offer
 from benchpack._models.models import Models
@@ -70,6 +71,7 @@ class Run:
     models: Models = field(init=False)
     data: CachedData = field(init=False)
     resources: RunResources = field(init=False)
+    private_files: set[str] = field(init=False)  # in the pack's folder, and not to be copied
     _closing: AsyncExitStack = field(init=False)
 
     def __post_init__(self) -> None:
@@ -127,6 +129,7 @@ class Run:
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
+        self.private_files = files_with_secrets(self.pack)
         async with AsyncExitStack() as self._closing:
             self.sql = SqlPool()
             self._closing.push_async_callback(self.sql.close)

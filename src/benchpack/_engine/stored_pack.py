@@ -5,6 +5,7 @@ from pathlib import Path
 
 from benchpack._base.errors import bad_input
 from benchpack._base.files import sha256_file
+from benchpack._base.secrets import REDACTED
 from benchpack._bundle import Bundle, layout
 from benchpack._packs import Pack, read_pack
 from benchpack._registry import Located, locate
@@ -37,7 +38,10 @@ def pack_to_resume(bundle: Bundle) -> Pack:
     elif identity.folder:
         raise bad_input(identity.folder, "the pack's folder is gone", "Put it back, then resume.")
     else:
-        located = locate(f"{identity.name}@{identity.digest}", bundle.manifest.settings.registry)
+        registry = bundle.manifest.settings.registry
+        if registry and REDACTED in registry:
+            registry = None  # the cache or BENCH_REGISTRY must serve
+        located = locate(f"{identity.name}@{identity.digest}", registry)
     refuse_changes("the pack", identity.files, located.files)
     return read_pack(located, identity.variant, identity.vars)
 

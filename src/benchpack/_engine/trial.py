@@ -19,7 +19,7 @@ from benchpack._base.clock import Clock
 from benchpack._base.errors import BenchError
 from benchpack._base.files import write_atomic
 from benchpack._base.progress import log as logger
-from benchpack._base.secrets import describe_exception
+from benchpack._base.secrets import describe_exception, hide_in_files, known_secrets
 from benchpack._base.text import well_formed
 from benchpack._bundle import TrialKey, layout, readable_result
 from benchpack._bundle.bundle import read_result, write_result
@@ -238,6 +238,8 @@ async def _store(workspace: Workspace, folder: Path, gateway: Gateway) -> None:
             shutil.rmtree(earlier)
     try:
         await workspace.store(folder)
+        if known_secrets() and (folder / "files").exists():
+            await asyncio.to_thread(hide_in_files, folder / "files")
     except (BenchError, OSError):
         raise
     except Exception as error:

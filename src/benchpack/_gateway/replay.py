@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
+from benchpack._base.secrets import hide
 from benchpack._base.text import one_line
 from benchpack._spec.events import ANSWERED_STOPS, ModelCall, TrialStopped, reply_in
 from benchpack._spec.judge_prompt import is_earlier_wording
@@ -65,15 +66,16 @@ class Recording:
         same_purpose = [prompt for prompt in self._prompts if prompt.call.purpose == purpose]
         if purpose in SCORING_PURPOSES:  # one judge's verdict is not another's
             same_purpose = [prompt for prompt in same_purpose if prompt.call.model == model]
+        as_stored = hide(messages) if same_purpose else messages
         for prompt in same_purpose:
-            if prompt.messages == messages and prompt.tools == tools:
+            if prompt.messages in (messages, as_stored) and prompt.tools == tools:
                 self._prompts = [other for other in self._prompts if other is not prompt]
                 return prompt.call
         if not self._replaying:
             return None
         if not same_purpose and self._end and self._end.stop_reason not in ANSWERED_STOPS:
             raise TrialStopped(self._end.stop_reason, self._end.error or "")
-        change = _change(same_purpose[0], messages) if same_purpose else "no reply was recorded"
+        change = _change(same_purpose[0], as_stored) if same_purpose else "no reply was recorded"
         raise TrialStopped("diverged", f"the replay diverges at step {step}: {change}")
 
 

@@ -42,6 +42,8 @@ class LitellmClient:
 
     async def complete(self, model: str, request: Request) -> Reply:
         options = self._options(without_route(model))
+        if request.params.get("api_key"):
+            options.pop("api_key", None)
         provider, bridged = _litellm_route(options, request)
         if provider not in _OPENAI_PROVIDERS:
             body = _output_limit(model, provider, request) | request_to_wire(request) | options

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 
+from benchpack._base.errors import Problem
 from benchpack._base.progress import log
+from benchpack._base.secrets import REDACTED
 from benchpack._models.budget import RunControl
 from benchpack._models.json_modes import JsonModes
 from benchpack._models.prices import DEFAULT_WINDOW, price_of, window_of
 from benchpack._models.retries import Client, Model
+from benchpack._spec.events import TrialStopped
 from benchpack._spec.messages import Purpose
 from benchpack._spec.results import Price, Settings
 
@@ -68,6 +71,11 @@ class Models:
 
     def _new_client(self, address: str | None) -> Client:
         """The thin client for an OpenAI-compatible address, else litellm."""
+        if address and REDACTED in address:  # a rescore learns only now that it needs a model
+            cause = f"the bundle keeps this address without its key: {address}"
+            problem = Problem("--api-base", cause, "Give the whole address again: --api-base URL")
+            self.control.halt("provider_error", problem)
+            raise TrialStopped("provider_error", cause)
         timeout = self._settings.request_timeout
         client: Client
         if address and self._settings.client != "litellm":

@@ -11,7 +11,7 @@ from typing import Protocol
 from benchpack._base.clock import Clock
 from benchpack._base.errors import Problem
 from benchpack._base.progress import log
-from benchpack._base.secrets import REDACTED, api_keys
+from benchpack._base.secrets import hide, holds_secret
 from benchpack._base.text import count, one_line
 from benchpack._models.admission import FIRST_CALLS, Pace, Probation, Throttle
 from benchpack._models.budget import RunControl
@@ -43,21 +43,14 @@ class Client(Protocol):
     async def close(self) -> None: ...
 
 
-def _without_keys(keys: list[str], reply: Reply) -> Reply:
-    """A proxy may put its error, key and all, into an ordinary reply."""
-    for key in keys:
-        said = reply.message
-        texts = (said.content, said.provider_fields or "", *(c.arguments for c in said.tool_calls))
-        if any(key in text for text in texts):
-            calls = [
-                replace(call, arguments=call.arguments.replace(key, REDACTED))
-                for call in said.tool_calls
-            ]
-            fields = said.provider_fields and said.provider_fields.replace(key, REDACTED)
-            content = said.content.replace(key, REDACTED)
-            clean = replace(said, content=content, tool_calls=tuple(calls), provider_fields=fields)
-            reply = replace(reply, message=clean)
-    return reply
+def _without_keys(reply: Reply, request: Request) -> Reply:
+    """A server may echo a key in any part of a reply. What the model was told, it may repeat."""
+    said = reply.message
+    texts = [said.content, said.provider_fields or "", reply.finish_reason or ""]
+    texts += (f"{call.id} {call.name} {call.arguments}" for call in said.tool_calls)
+    if not holds_secret(" ".join(texts).encode(errors="replace")):
+        return reply
+    return hide(reply, told=" ".join(message.content for message in request.messages))
 
 
 class Model:
@@ -83,7 +76,6 @@ class Model:
         self._failing_since: float | None = None
         self._last_failure = self._last_reply = 0.0
         self._abandoned: list[float] = []  # when each such call began
-        self._keys = api_keys()
         self._retries = 0
         self._last_remark = -float(_QUIET_SECONDS)
 
@@ -162,7 +154,7 @@ class Model:
         self._last_reply = time.monotonic()
         self._abandoned.clear()
         self._probation.end()
-        return _without_keys(self._keys, reply)
+        return _without_keys(reply, request)
 
     def _charge(self, reply: Reply) -> float | None:
         cost = cost_of(reply, self._price)

@@ -2,10 +2,14 @@
 
 import json
 import os
+from base64 import b64encode
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import aiohttp
 from pydantic_core import to_json
+from yarl import URL
 
 from benchpack._base.secrets import describe_exception, redact
 from benchpack._base.text import one_line
@@ -18,15 +22,39 @@ from benchpack._models.wire.chat import reply_from_wire, request_to_wire
 from benchpack._spec.messages import ModelError, Reply, Request
 
 _CONNECT_SECONDS = 10
+# These say how to send a request, as in OpenAI's SDK and litellm, and are no part of its body.
+_CLIENT_PARAMS = frozenset({"api_key", "headers", "extra_headers", "extra_query", "extra_body"})
+
+
+def _mapping(request: Request, name: str) -> dict[str, Any]:
+    given = request.params.get(name) or {}
+    if not isinstance(given, dict):
+        fix = f"In the preset's `params`, write {name}: {{NAME: VALUE}}."
+        raise ModelError("setup", f"{name} is not a mapping", fix=fix)
+    return given
+
+
+def _texts(request: Request, name: str) -> dict[str, str]:
+    return {key: str(value) for key, value in _mapping(request, name).items() if value is not None}
+
+
+def _headers(request: Request) -> dict[str, str]:
+    key = str(request.params.get("api_key") or "").strip()
+    headers = {"Authorization": f"Bearer {key}"} if key else {}
+    given = _texts(request, "headers") | _texts(request, "extra_headers")
+    return headers | {name.title(): value for name, value in given.items()}
 
 
 class ThinClient:
     def __init__(self, api_base: str, timeout: float) -> None:
-        self._urls = {route: route_url(api_base, route) for route in ROUTES}
+        self._urls = {route: URL(route_url(api_base, route)).with_user(None) for route in ROUTES}
         self._routes = Routes(api_base)
         headers = {"Content-Type": "application/json"}
         if key := os.environ.get("OPENAI_API_KEY", "").strip():
             headers["Authorization"] = f"Bearer {key}"
+        if (address := URL(api_base)).user or address.password:
+            login = f"{address.user or ''}:{address.password or ''}"
+            headers["Authorization"] = f"Basic {b64encode(login.encode()).decode()}"
         self._session = open_session(
             api_base,
             timeout=aiohttp.ClientTimeout(total=timeout, sock_connect=_CONNECT_SECONDS),
@@ -41,14 +69,21 @@ class ThinClient:
 
     async def _send(self, model: str, request: Request, route: Route) -> Reply:
         as_chat = route == "chat/completions"
+        url, headers, extra_body = self._urls[route], None, {}
+        if not _CLIENT_PARAMS.isdisjoint(request.params):
+            url = url.update_query(_texts(request, "extra_query"))
+            headers, extra_body = _headers(request), _mapping(request, "extra_body")
+            params = {k: v for k, v in request.params.items() if k not in _CLIENT_PARAMS}
+            request = replace(request, params=params)
         wire = request_to_wire(request) if as_chat else responses.request_to_wire(request, model)
-        url = self._urls[route]
-        body = to_json({**wire, "model": without_route(model).removeprefix("openai/")})
+        body = to_json({**wire, "model": without_route(model).removeprefix("openai/")} | extra_body)
         try:
-            async with self._session.post(url, data=body, allow_redirects=False) as response:
+            async with self._session.post(
+                url, data=body, headers=headers, allow_redirects=False
+            ) as response:
                 raw = await response.read()
         except TimeoutError:
-            raise ModelError("unreachable", f"{url} gave no reply in time") from None
+            raise ModelError("unreachable", f"{redact(str(url))} gave no reply in time") from None
         except aiohttp.ClientError as error:
             raise connection_error(error) from None
         except ValueError as error:  # such as a line break in the key

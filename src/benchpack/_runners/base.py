@@ -10,6 +10,7 @@ from pydantic import Field, JsonValue, PrivateAttr
 from benchpack._base.errors import bad_input, did_you_mean
 from benchpack._base.files import shipped_root
 from benchpack._base.plugins import Plugins
+from benchpack._base.secrets import withhold
 from benchpack._gateway import Brief, Gateway
 from benchpack._spec.base import Strict, Text
 from benchpack._spec.document import Document, read_document
@@ -93,6 +94,7 @@ def _parse_preset(document: Document, name: str, folder: Path) -> Runner:
         fix = "Start from a copy of a shipped preset; the least is: kind: raw"
         raise bad_input(document.name, "is not a runner preset", fix)
     document.data = {"name": name, "kind": "raw", **document.data}
+    withhold(document.data)  # from here on no message quotes its secrets
     kind = str(document.data["kind"])
     runner_class = RUNNERS.find(kind)
     if runner_class is None:
@@ -100,4 +102,5 @@ def _parse_preset(document: Document, name: str, folder: Path) -> Runner:
         raise bad_input(document.place(("kind",)), f'unknown kind "{kind}"', fix)
     runner = document.parse(runner_class)
     runner._folder = folder
+    withhold(runner.model_dump(mode="json", by_alias=True))  # a command is now split into words
     return runner

@@ -135,6 +135,9 @@ class Arm(Stored):
     simulated: bool
     preset: dict[str, JsonValue] = Field(description="The runner preset, with defaults filled in.")
     preset_folder: str | None = Field(None, description="Where a user's preset file lay.")
+    secrets_from: str | None = Field(
+        None, description="The preset's file, if it holds secrets, which are not stored."
+    )
 
 
 class PackIdentity(Stored):
@@ -181,6 +184,12 @@ class Settings(Stored):
     rpm: dict[str, float] = Field(
         {}, description='Requests per minute, by model; "*" is any other.'
     )
+
+
+def addresses_in(settings: Settings) -> dict[str, str]:
+    """Those that are set, by the setting's name. Each may hold a key."""
+    names = ("api_base", "judge_api_base", "reader_api_base", "dask", "registry")
+    return {name: address for name in names if (address := getattr(settings, name))}
 
 
 class RunManifest(Stored):

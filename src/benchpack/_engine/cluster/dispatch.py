@@ -16,7 +16,7 @@ from benchpack._base import limits
 from benchpack._base.errors import BenchError, Incomplete, Problem, bad_input
 from benchpack._base.files import sha256_file
 from benchpack._base.progress import log
-from benchpack._base.secrets import describe_exception
+from benchpack._base.secrets import describe_exception, redact
 from benchpack._base.version import __version__
 from benchpack._bundle import Bundle, TrialKey
 from benchpack._bundle.layout import EVENTS
@@ -46,7 +46,7 @@ async def connect(address: str) -> AsyncIterator[Any]:
         try:
             await client
         except (OSError, ValueError) as error:
-            cause = f"no scheduler answers at {address}: {describe_exception(error)}"
+            cause = f"no scheduler answers at {redact(address)}: {describe_exception(error)}"
             fix = 'Give its address, such as tcp://127.0.0.1:8786, or "local".'
             raise bad_input("--dask", cause, fix) from None
         yield client
@@ -88,12 +88,20 @@ class Dispatch:
         self._control = run.models.control
         pack, manifest = run.pack, bundle.manifest
         inputs = {path: sha256_file(file) for path, file in run.data.files.items()}
-        self._blobs = {sha256: pack.folder / name for name, sha256 in pack.located.files.items()}
+        files = {k: v for k, v in pack.located.files.items() if k not in run.private_files}
+        self._blobs = {sha256: pack.folder / name for name, sha256 in files.items()}
         self._blobs |= {sha256: run.data.files[path] for path, sha256 in inputs.items()}
+        for_workers = {
+            "cases": [],
+            "pack": manifest.pack.model_copy(update={"files": files}),
+            # These two with their secrets, which the bundle lacks.
+            "arms": [player.arm for player in run.players],
+            "settings": run.settings,
+        }
         self._kit = Kit(
             f"benchpack-{os.urandom(8).hex()}",
             __version__,
-            manifest.model_copy(update={"cases": []}).model_dump_json(),
+            manifest.model_copy(update=for_workers).model_dump_json(),
             run.expected.model_dump_json(),
             inputs,
         )

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ import distributed
 from benchpack._base.errors import Problem, bad_input
 from benchpack._base.files import cache_dir, link_files, sha256_file, stays_inside, write_atomic
 from benchpack._base.progress import log
+from benchpack._base.secrets import withhold_in_addresses
 from benchpack._base.version import __version__
 from benchpack._bundle import TrialKey
 from benchpack._bundle.layout import RESULT
@@ -28,7 +29,7 @@ from benchpack._packs import read_pack
 from benchpack._registry import Located
 from benchpack._scorers.expected import Expected
 from benchpack._spec.events import StopReason
-from benchpack._spec.results import RunManifest
+from benchpack._spec.results import RunManifest, addresses_in
 
 _IDLE_SECONDS = 120  # then a session ends by itself, in case its run was killed
 _sessions: dict[str, "_Session"] = {}
@@ -42,7 +43,7 @@ class Kit:
 
     session: str
     version: str
-    manifest: str  # JSON
+    manifest: str = field(repr=False)  # JSON, with the secrets; Dask logs a failed call's arguments
     expected: str  # JSON
     inputs: dict[str, str]  # the path that the agent sees: its hash
 
@@ -181,6 +182,8 @@ class _Session(logging.Handler):
 
     async def _serve_in_scratch(self) -> None:
         kit, manifest = self._kit, RunManifest.model_validate_json(self._kit.manifest)
+        for address in addresses_in(manifest.settings).values():
+            withhold_in_addresses(address)  # so that this process hides their keys too
         identity, folder = manifest.pack, self._scratch / "pack"
         link_files({name: _blob(sha256) for name, sha256 in identity.files.items()}, folder)
         located = Located(folder, identity.digest, identity.files, identity.folder is None)

@@ -52,7 +52,9 @@ class Command(Runner):
         BeforeValidator(_split_command, json_schema_input_type=str | list[str | float]),
     ] = Field(min_length=1, description="No shell reads it. {{python}} is bench's own Python.")
     cwd: Text | None = Field(None, description="Where it runs; by default, a scratch folder.")
-    env: dict[str, str] = Field({}, description="More variables. The bundle stores them.")
+    env: dict[str, str] = Field(
+        {}, description="More variables. The bundle stores all but secrets."
+    )
     pass_env: Texts = Field((), description="Secret variables that it may see all the same.")
 
     def prepare(self) -> None:
