@@ -138,7 +138,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     as_json = _wants_json(arguments)
     with output.stdout_for_json_only() if as_json else nullcontext(), output.logging_to_stderr():
         try:
-            with output.secrets_hidden() if _PLAY_TRIALS & set(arguments[:1]) else nullcontext():
+            with output.secrets_hidden():
                 return _dispatch(arguments, as_json)
         except BenchError as error:
             return output.failure(error, as_json)

@@ -119,4 +119,5 @@ def _files_to_keep(pack: Pack, private: set[str]) -> dict[str, Path]:
     if not present or sum(files[name].stat().st_size for name in data) > _BULKY_BYTES:
         for name in data:
             del files[name]
-    return pack.presets() | files
+    # A bundle's own copy, which a rescore copies again, already lacks the private ones.
+    return pack.presets() | {name: path for name, path in files.items() if path.exists()}

@@ -3,6 +3,7 @@
 import json
 import os
 from typing import Any
+from urllib.parse import parse_qsl
 
 from benchpack._models.litellm_failures import error_in_reply, explain
 from benchpack._models.litellm_replies import delivered
@@ -64,6 +65,10 @@ class LitellmClient:
         body["messages"] = in_own_order(body["messages"])
         if "claude" in model.lower() and not body["model"].startswith("openai/"):
             _mark_cache(body["messages"])
+        if "?" in body.get("api_base", "") and body["model"].startswith("openai/"):
+            # OpenAI's SDK would write the route after the query.
+            body["api_base"], _, query = body["api_base"].partition("?")
+            body["extra_query"] = dict(parse_qsl(query)) | body.get("extra_query", {})
         details: dict[str, Any] = {}
         try:
             reply = await delivered(litellm.acompletion(**body, logger_fn=details.update), details)
