@@ -101,6 +101,20 @@ def test_keys_work_and_are_stored_nowhere_however_they_are_echoed(how, plant, se
         assert kept in manifest
 
 
+@pytest.mark.parametrize("client", ["thin", "litellm"])
+@pytest.mark.parametrize("model", ["m", "responses/m"])
+def test_an_addresss_login_and_query_reach_each_route(client, model, plant, serve_model):
+    server = serve_model(lambda _: Raw(401, f"no: {server.paths[-1]}"))
+    address = server.url.replace("//", "//me:pw@") + f"?code={plant('code')}"
+    options = ["--model", model, "--client", client, "--api-base", address, "--out", "out/run"]
+    said = bench("run", lookup_pack(), *options, code=3)
+    route = "chat/completions" if model == "m" else "responses"
+    assert server.paths[0] == f"/v1/{route}?code={plant('code')}"
+    assert server.headers[0].get_all("Authorization") == ["Basic bWU6cHc="]
+    assert leaks(said) == set()
+    assert "me:pw" not in stored(said)
+
+
 def test_resume_takes_the_secrets_again_or_says_what_to_give(plant, serve_model):
     password, header = plant("pass/word"), plant("header")
     server = serve_model(lambda _: Raw(401, f"no: {password} {server.headers[-1]}"))

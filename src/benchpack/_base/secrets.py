@@ -28,6 +28,7 @@ _SECRET_WORD = re.compile(
 # Beside one of these, such a word means something else: eos_token, sort_key, KEY_FILE.
 _OTHER_SENSE = re.compile(
     r"\b(bos|eos|pad|stop|max|min|cache|sort|primary|partition|public) (key|token)"
+    r"|^(no|use|skip|enable|disable|require) "
     r"| (file|path|dir|url|endpoint|name|env|type|mode|method|format|limit|budget|count|ids)$"
 )
 _PLAIN_HEADER = re.compile(r"(?i)accept.*|.*(version|beta|referer|title|user-agent|content-type)")
@@ -44,7 +45,7 @@ _ASSIGNMENT = re.compile(
     rf"""(?<![\w-])(?=(--[\w-]+ +|[\w-]+["']?(?:=|: *))["']?{_SCHEME}([^\s"',;&$-][^\s"',;&]*))"""
 )
 _RANDOM = re.compile(r"sk-[\w-]{8,}|(?=.*?(?=[a-zA-Z]*\d+[a-zA-Z]+\d)[a-zA-Z\d]{16})[\w+=-]+")
-_STAND_IN = re.compile(r"[A-Za-z -]{0,10}|[a-z]{0,15}")  # ollama, EMPTY, not-needed
+_STAND_IN = re.compile(r"[A-Za-z -]{0,10}|[a-z]{0,15}|\d{1,3}")  # ollama, EMPTY, not-needed, 1
 _SECRET_SHAPE = re.compile(r"\bsk-[\w*.-]{6,}|(?<=Bearer )[\w.~+/=-]{8,}")
 
 
@@ -166,7 +167,8 @@ def _withhold_assignments(text: str) -> str:
     for found in reversed(list(_ASSIGNMENT.finditer(text))):
         name, value = found.groups()
         is_secret = _is_secret_name(name) or _RANDOM.fullmatch(value)
-        if is_secret and not (_STAND_IN.fullmatch(value) or _is_path(value) or "(" in value):
+        is_code = re.search(r"[()\[]", value)
+        if is_secret and not (_STAND_IN.fullmatch(value) or _is_path(value) or is_code):
             _remember(value)
             text = text.replace(value, REDACTED)
     return text

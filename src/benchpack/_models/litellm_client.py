@@ -8,9 +8,9 @@ from urllib.parse import parse_qsl
 from benchpack._models.litellm_failures import error_in_reply, explain
 from benchpack._models.litellm_replies import delivered
 from benchpack._models.litellm_turns import as_it_came, in_own_order
-from benchpack._models.network import route_litellm
+from benchpack._models.network import route_litellm, split_login
 from benchpack._models.prices import listing
-from benchpack._models.routes import Route, Routes, split_address, without_route
+from benchpack._models.routes import Route, Routes, route_url, split_address, without_route
 from benchpack._models.wire import responses
 from benchpack._models.wire.chat import reply_from_wire, request_to_wire, tool_to_wire
 from benchpack._models.wire.endings import restore_native_reason
@@ -36,6 +36,7 @@ _AMPLE_OUTPUT = 32_000  # Bedrock holds the whole limit against the quota of tok
 
 class LitellmClient:
     def __init__(self, api_base: str | None, timeout: float) -> None:
+        api_base, self._login = split_login(api_base) if api_base else (None, {})
         self._api_base = split_address(api_base)[0] if api_base else None
         self._routes = Routes(api_base)
         self._timeout = timeout
@@ -45,6 +46,8 @@ class LitellmClient:
         options = self._options(without_route(model))
         if request.params.get("api_key"):
             options.pop("api_key", None)
+        if self._login:
+            options["extra_headers"] = (request.params.get("extra_headers") or {}) | self._login
         provider, bridged = _litellm_route(options, request)
         if provider not in _OPENAI_PROVIDERS:
             body = _output_limit(model, provider, request) | request_to_wire(request) | options
@@ -119,6 +122,9 @@ def _litellm_route(options: dict[str, Any], request: Request) -> tuple[str | Non
 
 async def _respond(request: Request, body: dict[str, Any]) -> Reply:
     """litellm finds the address and signs in. Its own translation would lose part of a turn."""
+    if "?" in body.get("api_base", "") and body["model"].startswith("openai/"):
+        # litellm writes the route at the very end, where it now falls into the fragment.
+        body["api_base"] = route_url(body["api_base"], "responses") + "#"
     try:
         response: Any = await litellm.aresponses(**body)
     except Exception as error:

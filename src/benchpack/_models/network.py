@@ -1,5 +1,6 @@
 """The way to a model's address: its proxy and the authorities to trust, for both clients."""
 
+from base64 import b64encode
 from functools import cache
 from typing import Any
 
@@ -13,6 +14,15 @@ def model_proxy(address: str) -> URL | None:
     """A model on this machine is never reached through a proxy."""
     url = URL(address)
     return None if url.host in ("127.0.0.1", "localhost", "::1") else http.proxy_for(url)
+
+
+def split_login(address: str) -> tuple[str, dict[str, str]]:
+    """An address without its user part, and that part as a header."""
+    url = URL(address)
+    if not (url.user or url.password):
+        return address, {}
+    login = b64encode(f"{url.user or ''}:{url.password or ''}".encode()).decode()
+    return str(url.with_user(None)), {"Authorization": f"Basic {login}"}
 
 
 def open_session(address: str, **options: Any) -> aiohttp.ClientSession:

@@ -2,7 +2,6 @@
 
 import json
 import os
-from base64 import b64encode
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -14,7 +13,7 @@ from yarl import URL
 from benchpack._base.secrets import describe_exception, redact
 from benchpack._base.text import one_line
 from benchpack._models.failures import connection_error, error_in_reply, model_error
-from benchpack._models.network import open_session
+from benchpack._models.network import open_session, split_login
 from benchpack._models.prices import listing
 from benchpack._models.routes import ROUTES, Route, Routes, route_url, without_route
 from benchpack._models.wire import responses
@@ -47,19 +46,17 @@ def _headers(request: Request) -> dict[str, str]:
 
 class ThinClient:
     def __init__(self, api_base: str, timeout: float) -> None:
-        self._urls = {route: URL(route_url(api_base, route)).with_user(None) for route in ROUTES}
+        api_base, self._login = split_login(api_base)
+        self._urls = {route: URL(route_url(api_base, route)) for route in ROUTES}
         self._routes = Routes(api_base)
         headers = {"Content-Type": "application/json"}
         if key := os.environ.get("OPENAI_API_KEY", "").strip():
             headers["Authorization"] = f"Bearer {key}"
-        if (address := URL(api_base)).user or address.password:
-            login = f"{address.user or ''}:{address.password or ''}"
-            headers["Authorization"] = f"Basic {b64encode(login.encode()).decode()}"
         self._session = open_session(
             api_base,
             timeout=aiohttp.ClientTimeout(total=timeout, sock_connect=_CONNECT_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
-            headers=headers,
+            headers=headers | self._login,
         )
 
     async def complete(self, model: str, request: Request) -> Reply:
@@ -72,7 +69,7 @@ class ThinClient:
         url, headers, extra_body = self._urls[route], None, {}
         if not _CLIENT_PARAMS.isdisjoint(request.params):
             url = url.update_query(_texts(request, "extra_query"))
-            headers, extra_body = _headers(request), _mapping(request, "extra_body")
+            headers, extra_body = _headers(request) | self._login, _mapping(request, "extra_body")
             params = {k: v for k, v in request.params.items() if k not in _CLIENT_PARAMS}
             request = replace(request, params=params)
         wire = request_to_wire(request) if as_chat else responses.request_to_wire(request, model)
