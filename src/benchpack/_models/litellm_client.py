@@ -3,14 +3,13 @@
 import json
 import os
 from typing import Any
-from urllib.parse import parse_qsl
 
 from benchpack._models.litellm_failures import error_in_reply, explain
 from benchpack._models.litellm_replies import delivered
 from benchpack._models.litellm_turns import as_it_came, in_own_order
-from benchpack._models.network import route_litellm, split_login
+from benchpack._models.network import litellm_query, route_litellm, split_login
 from benchpack._models.prices import listing
-from benchpack._models.routes import Route, Routes, route_url, split_address, without_route
+from benchpack._models.routes import Route, Routes, split_address, without_route
 from benchpack._models.wire import responses
 from benchpack._models.wire.chat import reply_from_wire, request_to_wire, tool_to_wire
 from benchpack._models.wire.endings import restore_native_reason
@@ -48,6 +47,10 @@ class LitellmClient:
             options.pop("api_key", None)
         if self._login:
             options["extra_headers"] = (request.params.get("extra_headers") or {}) | self._login
+        query = ""
+        if self._api_base and options["model"].startswith("openai/"):
+            options["api_base"], _, query = self._api_base.partition("?")
+        litellm_query.set(query)
         provider, bridged = _litellm_route(options, request)
         if provider not in _OPENAI_PROVIDERS:
             body = _output_limit(model, provider, request) | request_to_wire(request) | options
@@ -68,10 +71,6 @@ class LitellmClient:
         body["messages"] = in_own_order(body["messages"])
         if "claude" in model.lower() and not body["model"].startswith("openai/"):
             _mark_cache(body["messages"])
-        if "?" in body.get("api_base", "") and body["model"].startswith("openai/"):
-            # OpenAI's SDK would write the route after the query.
-            body["api_base"], _, query = body["api_base"].partition("?")
-            body["extra_query"] = dict(parse_qsl(query)) | body.get("extra_query", {})
         details: dict[str, Any] = {}
         try:
             reply = await delivered(litellm.acompletion(**body, logger_fn=details.update), details)
@@ -122,9 +121,6 @@ def _litellm_route(options: dict[str, Any], request: Request) -> tuple[str | Non
 
 async def _respond(request: Request, body: dict[str, Any]) -> Reply:
     """litellm finds the address and signs in. Its own translation would lose part of a turn."""
-    if "?" in body.get("api_base", "") and body["model"].startswith("openai/"):
-        # litellm writes the route at the very end, where it now falls into the fragment.
-        body["api_base"] = route_url(body["api_base"], "responses") + "#"
     try:
         response: Any = await litellm.aresponses(**body)
     except Exception as error:

@@ -1,6 +1,7 @@
 """The way to a model's address: its proxy and the authorities to trust, for both clients."""
 
 from base64 import b64encode
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
@@ -8,6 +9,9 @@ import aiohttp
 from yarl import URL
 
 from benchpack._base import http
+
+# The query of the address that this task is calling. litellm would write the route after it.
+litellm_query: ContextVar[str] = ContextVar("litellm_query", default="")
 
 
 def model_proxy(address: str) -> URL | None:
@@ -48,3 +52,16 @@ def route_litellm() -> None:
         return proxy_of_origin(f"{url.scheme}://{url.netloc.decode()}")
 
     setattr(LiteLLMAiohttpTransport, "_proxy_from_env", proxy)  # noqa: B010
+    _add_queries(LiteLLMAiohttpTransport)
+
+
+@cache  # once
+def _add_queries(transport: Any) -> None:
+    send = transport.handle_async_request
+
+    async def send_with_query(self: object, request: Any) -> Any:
+        if query := litellm_query.get():
+            request.url = request.url.copy_with(query=query.encode())
+        return await send(self, request)
+
+    transport.handle_async_request = send_with_query

@@ -8,7 +8,6 @@ from typing import Any
 
 import aiohttp
 from pydantic_core import to_json
-from yarl import URL
 
 from benchpack._base.secrets import describe_exception, redact
 from benchpack._base.text import one_line
@@ -22,7 +21,7 @@ from benchpack._spec.messages import ModelError, Reply, Request
 
 _CONNECT_SECONDS = 10
 # These say how to send a request, as in OpenAI's SDK and litellm, and are no part of its body.
-_CLIENT_PARAMS = frozenset({"api_key", "headers", "extra_headers", "extra_query", "extra_body"})
+_CLIENT_PARAMS = frozenset({"api_key", "headers", "extra_headers", "extra_body"})
 
 
 def _mapping(request: Request, name: str) -> dict[str, Any]:
@@ -47,7 +46,7 @@ def _headers(request: Request) -> dict[str, str]:
 class ThinClient:
     def __init__(self, api_base: str, timeout: float) -> None:
         api_base, self._login = split_login(api_base)
-        self._urls = {route: URL(route_url(api_base, route)) for route in ROUTES}
+        self._urls = {route: route_url(api_base, route) for route in ROUTES}
         self._routes = Routes(api_base)
         headers = {"Content-Type": "application/json"}
         if key := os.environ.get("OPENAI_API_KEY", "").strip():
@@ -68,7 +67,6 @@ class ThinClient:
         as_chat = route == "chat/completions"
         url, headers, extra_body = self._urls[route], None, {}
         if not _CLIENT_PARAMS.isdisjoint(request.params):
-            url = url.update_query(_texts(request, "extra_query"))
             headers, extra_body = _headers(request) | self._login, _mapping(request, "extra_body")
             params = {k: v for k, v in request.params.items() if k not in _CLIENT_PARAMS}
             request = replace(request, params=params)
@@ -80,7 +78,7 @@ class ThinClient:
             ) as response:
                 raw = await response.read()
         except TimeoutError:
-            raise ModelError("unreachable", f"{redact(str(url))} gave no reply in time") from None
+            raise ModelError("unreachable", f"{redact(url)} gave no reply in time") from None
         except aiohttp.ClientError as error:
             raise connection_error(error) from None
         except ValueError as error:  # such as a line break in the key
