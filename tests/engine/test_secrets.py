@@ -141,6 +141,20 @@ def test_resume_takes_the_secrets_again_or_says_what_to_give(plant, serve_model)
     assert basic not in stored(*said)
 
 
+def test_an_older_bundle_loses_its_key_on_resume_and_no_placeholder_is_sent(plant, serve_model):
+    server = serve_model(lambda _: Raw(401, "no"))
+    preset = write_preset(params={"api_key": (key := plant("key"))})
+    options = ["--runner", preset, "--model", "m", "--api-base", server.url, "--out", "out/run"]
+    bench("run", lookup_pack(), *options, code=3)
+    manifest = json.loads(Path("out/run/run.json").read_text())
+    manifest["arms"][0]["preset"]["params"]["api_key"] = key
+    del manifest["arms"][0]["secrets_from"]
+    Path("out/run/run.json").write_text(json.dumps(manifest))
+    said = [bench("resume", "out/run", code=3) for _ in range(2)]
+    assert [each["Authorization"] for each in server.headers] == [f"Bearer {key}"] * 3
+    assert leaks(*said) == set()
+
+
 def test_a_judges_address_is_asked_for_only_when_it_is_needed(plant, serve_model):
     judge = serve_model(lambda _: Raw(401, f"no: {judge.paths[-1]}"))
     address = f"{judge.url}?key={plant('judge')}"

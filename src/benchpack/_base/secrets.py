@@ -124,6 +124,7 @@ def remember_environment() -> None:
 
 def withhold(settings: Any) -> Any:
     """A preset, or any such JSON, with REDACTED in place of each secret."""
+    remember_environment()
     return hide(_withhold(settings, "", ""))
 
 

@@ -45,10 +45,13 @@ def _secrets_in(path: Path) -> set[str]:
 
 def with_secrets(arm: Arm, *, calls_model: bool = True) -> Arm:
     """A stored arm, with its secrets taken again from its preset's file. All else is as stored."""
-    if not arm.secrets_from or REDACTED not in repr(arm.preset):
+    sent = [arm.preset.get(key) for key in ("params", "env", "command")]
+    if REDACTED not in repr(arm.preset if arm.secrets_from else sent):
         return arm
+    # 1.0.0 did not note the file, and its bundles lose their secrets when they are written again.
+    file = arm.secrets_from or Path(arm.preset_folder or ".") / f"{arm.runner}.yaml"
     try:
-        now = preset_of(load_runner(arm.secrets_from))
+        now = preset_of(load_runner(file))
     except BenchError:
         now = {}
     lacking: list[str] = []
@@ -58,7 +61,7 @@ def with_secrets(arm: Arm, *, calls_model: bool = True) -> Arm:
     if lacking:
         cause = f"a bundle stores no secret, and this preset does not give {', '.join(lacking)}"
         fix = "Put the file back as it was for the run. Only the secrets are read from it."
-        raise bad_input(arm.secrets_from, cause, fix)
+        raise bad_input(file, cause, fix)
     return arm.model_copy(update={"preset": preset})
 
 
