@@ -27,6 +27,12 @@ def start(*arguments, **options):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
 
 
+def as_if_killed(folder):
+    """A killed trial has no result, and its bundle no tables."""
+    for file in (folder / "result.json", *Path("out").glob("*.parquet")):
+        file.unlink()
+
+
 def against(server, *more):
     return ["--model", "m", "--api-base", server.url, "--out", "out", *more]
 
@@ -74,7 +80,7 @@ def test_a_log_cut_at_any_byte_resumes_to_the_same_trial(serve_model):
     @given(st.integers(0, len(whole)))
     def check(length):
         (folder / "events.jsonl").write_bytes(whole[:length])
-        (folder / "result.json").unlink()
+        as_if_killed(folder)
         kept = [event for attempt in read_attempts(folder) for event in attempt]
         assert kept == expected[: whole[:length].count(b"\n")]
         server.requests.clear()
@@ -161,7 +167,7 @@ def test_a_trial_whose_tool_answers_differently_starts_over(serve_model):
     server = serve_model(in_turn(calls(("lookup", {})), calls(("lookup", {})), "42"))
     bench("run", counting_pack(), *against(server))
     folder = benchpack.open_bundle("out").trial("c0").folder
-    (folder / "result.json").unlink()
+    as_if_killed(folder)
     lines = (folder / "events.jsonl").read_bytes().splitlines(keepends=True)
     (folder / "events.jsonl").write_bytes(b"".join(lines[:4]))
     done = bench("resume", "out")

@@ -48,6 +48,12 @@ def contents(folder):
     return {path: path.read_bytes() for path in files if path.name != ".lock"}
 
 
+def as_if_stopped_before_the_last_case():
+    shutil.rmtree("out/trials/simulated/last")
+    for table in Path("out").glob("*.parquet"):
+        table.unlink()
+
+
 def test_a_baseline_is_scored_again_and_stays_as_it_is_on_disk(correct):
     bench("run", hedging_pack(), "--out", "before")
     stored = contents("before")
@@ -69,7 +75,7 @@ def test_a_baseline_is_scored_again_and_stays_as_it_is_on_disk(correct):
 
 def test_a_stopped_run_is_brought_up_to_date_and_finished(correct):
     bench("run", hedging_pack(), "--out", "out")
-    shutil.rmtree("out/trials/simulated/last")
+    as_if_stopped_before_the_last_case()
     correct()
     assert "1 verdict moved" in bench("resume", "out").err
     bundle = benchpack.open_bundle("out")
@@ -94,7 +100,9 @@ def test_no_code_of_the_pack_and_no_judge_runs(correct, serve_model):
     assert not Path("ran").exists()
 
 
-@pytest.mark.parametrize("lost", ["trials", "pack", "events.jsonl", "files", "state"])
+@pytest.mark.parametrize(
+    "lost", ["trials", "pack", "expected-values.json", "events.jsonl", "files"]
+)
 def test_where_files_are_missing_the_stored_verdicts_stand(correct, lost):
     case = {
         "id": "c",
@@ -120,6 +128,6 @@ def test_a_bundle_of_format_1_is_upgraded_only_when_it_is_resumed():
     bench("summary", "out")
     bench("resume", "out")
     assert benchpack.open_bundle("out").manifest.format == 1
-    shutil.rmtree("out/trials/simulated/last")
+    as_if_stopped_before_the_last_case()
     bench("resume", "out")
     assert benchpack.open_bundle("out").manifest.format == 2

@@ -79,20 +79,26 @@ class Summary:
     spend: Spend
     arms: list[ArmSummary]
     open_question: str | None = None  # the unchecked rules that keep `fail_under` from passing
+    lost: list[str] = field(default_factory=list)  # what the bundle once held and now lacks
 
 
 def summarize(bundle: Reference, *, k: int | Sequence[int] | None = None) -> Summary:
     """The figures of a bundle, of "latest" or of "BUNDLE:ARM". `k` is that of pass@k and pass^k."""
+    return summary_of(bundle, k, losses=True)
+
+
+def summary_of(bundle: Reference, k: int | Sequence[int] | None = None, *, losses: bool) -> Summary:
+    """Looking for `losses` visits each trial's folder; all else comes from the tables."""
     opened, arms = select_arms(bundle)
     repeats = opened.manifest.settings.repeats
     usual = [each for each in _USUAL_KS if each < repeats] + [repeats]
     ks = sorted({k} if isinstance(k, int) else set(k or usual))
     if ks[0] < 1:
         raise bad_input("--k", f"{ks[0]} is not a number of trials", "Give 1 or more.")
-    return despite_damage(lambda: _summarize(opened, arms, ks))
+    return despite_damage(lambda: _summarize(opened, arms, ks, losses))
 
 
-def _summarize(bundle: Bundle, chosen: Sequence[Arm], ks: Sequence[int]) -> Summary:
+def _summarize(bundle: Bundle, chosen: Sequence[Arm], ks: Sequence[int], losses: bool) -> Summary:
     manifest, settings = bundle.manifest, bundle.manifest.settings
     tallies = tally_trials(bundle, chosen, manifest.cases, settings.repeats)
     unchecked, unfired = unchecked_by_arm(bundle), unfired_faults(bundle)
@@ -138,6 +144,7 @@ def _summarize(bundle: Bundle, chosen: Sequence[Arm], ks: Sequence[int]) -> Summ
         spend=total_spend(bundle, chosen),
         arms=arms,
         open_question=question,
+        lost=bundle.lost() if losses else [],
     )
 
 

@@ -22,8 +22,15 @@ from benchpack._bundle import layout
 from benchpack._bundle.format_1 import complete_result, read_table
 from benchpack._bundle.layout import TABLES, TableName, TrialKey
 from benchpack._bundle.log import read_attempts
-from benchpack._bundle.tables import Row, rows_of, write_tables
-from benchpack._spec.events import Event
+from benchpack._bundle.losses import (
+    RESTORE_OR_RERUN,
+    Loss,
+    Survey,
+    describe_losses,
+    lacks_record,
+    lost_text,
+)
+from benchpack._bundle.tables import Row, is_parquet, write_tables
 from benchpack._spec.results import Arm, RunManifest, TrialResult, addresses_in
 from benchpack._spec.trial import Trial
 
@@ -41,6 +48,7 @@ class Bundle:
         self.path = path
         self.manifest = manifest
         self._scored_again: Mapping[TrialKey, TrialResult] = {}
+        self._losses: dict[TrialKey, list[Loss]] | None = None
 
     def __repr__(self) -> str:
         return f"<Bundle {self.path}>"
@@ -60,6 +68,23 @@ class Bundle:
     def result(self, key: TrialKey) -> TrialResult | None:
         return self._scored_again.get(key) or readable_result(key.folder(self.path))
 
+    def survey(self) -> Survey:
+        return Survey(self.path, self.manifest.run_id)
+
+    def losses(self) -> dict[TrialKey, list[Loss]]:
+        """What each trial has lost, for those that have."""
+        if self._losses is None:
+            survey, losses = self.survey(), {}
+            for key in planned_trials(self.manifest):
+                if found := survey.losses(key, sound_result(key.folder(self.path))):
+                    losses[key] = found
+            self._losses = losses
+        return self._losses
+
+    def lost(self) -> list[str]:
+        """All that is lost, in a few lines."""
+        return describe_losses(self.path, self.losses())
+
     def overlaid(self, manifest: RunManifest, results: Mapping[TrialKey, TrialResult]) -> "Bundle":
         """This bundle with some results replaced, for one reader. Nothing changes on disk."""
         view = Bundle(self.path, manifest)
@@ -71,7 +96,8 @@ class Bundle:
     def trial(self, case: str, arm: str | None = None, repeat: int = 1) -> Trial:
         """The events and files of a trial's last attempt; by default, under the first arm."""
         arms = [each.name for each in self.manifest.arms]
-        folder = TrialKey(arm or arms[0], case, repeat).folder(self.path)
+        key = TrialKey(arm or arms[0], case, repeat)
+        folder = key.folder(self.path)
         if attempts := read_attempts(folder):
             return Trial(attempts[-1], folder)
         if arm and arm not in arms:
@@ -79,6 +105,8 @@ class Bundle:
         cases = [each.id for each in self.manifest.cases]
         if case not in cases:
             raise bad_input(self.path, f'has no case "{case}"', did_you_mean(case, cases, "Cases"))
+        if losses := self.survey().losses(key, sound_result(folder)):
+            raise bad_input(folder, lost_text(losses), RESTORE_OR_RERUN)
         fix = f"Its repeats are 1 to {self.manifest.settings.repeats}; `bench resume` finishes it."
         raise bad_input(self.path, f'has no log for repeat {repeat} of "{case}"', fix)
 
@@ -94,19 +122,30 @@ class Bundle:
 
     @cached_property
     def _tables_folder(self) -> Path:
-        lacking = [name for name in TABLES if not _is_parquet(self.path / f"{name}.parquet")]
+        lacking = [name for name in TABLES if not is_parquet(self.path / f"{name}.parquet")]
         if not lacking:
             return self.path
+        # A table made without a lost log would pass for a whole one, so it is not stored.
         with suppress(BenchError, OSError), locked(self.path):
-            # The sound ones stay: they may be all that is left of a bundle sent without trials/.
-            write_tables(self.path, _rows(self), lacking)
-            return self.path
-        return self.use_scratch_tables()  # still running, or read-only
+            if not any(map(lacks_record, self.losses().values())):
+                write_tables(self.path, self.rows(), lacking)
+                return self.path
+        return self.use_scratch_tables()  # or it is still running, or read-only
+
+    def rows(self) -> Iterator[tuple[TableName, Row]]:
+        survey, losses = self.survey(), {}
+        for key in planned_trials(self.manifest):
+            remains = survey.examine(key, self.result(key))
+            if remains.losses:
+                losses[key] = remains.losses
+            for name, rows in survey.rows(remains).items():
+                yield from ((name, row) for row in rows)
+        self._losses = losses
 
     def use_scratch_tables(self) -> Path:
         """Build tables from trials/ for this reader alone, and leave the bundle as it is."""
         self._scratch = tempfile.TemporaryDirectory(prefix="benchpack-")
-        write_tables(Path(self._scratch.name), _rows(self))
+        write_tables(Path(self._scratch.name), self.rows())
         self._tables_folder = Path(self._scratch.name)
         return self._tables_folder
 
@@ -203,7 +242,7 @@ def read_result(folder: Path) -> TrialResult | None:
     except FileNotFoundError:
         return None
     except ValidationError:
-        raise bad_input(path, "is damaged", "`bench resume` makes it again.") from None
+        raise bad_input(path, "is damaged", "Restore it, or use `bench resume`.") from None
 
 
 def readable_result(folder: Path) -> TrialResult | None:
@@ -212,6 +251,13 @@ def readable_result(folder: Path) -> TrialResult | None:
     except BenchError as error:
         log.warning("%s", error)
         return None
+
+
+def sound_result(folder: Path) -> TrialResult | None:
+    """For a caller that speaks of a damaged one itself."""
+    with suppress(BenchError):
+        return read_result(folder)
+    return None
 
 
 def write_result(folder: Path, result: TrialResult) -> None:
@@ -242,25 +288,7 @@ def discard_tables(folder: Path) -> None:
 
 
 def rebuild_tables(bundle: Bundle) -> None:
-    write_tables(bundle.path, _rows(bundle))
-
-
-def _rows(bundle: Bundle) -> Iterator[tuple[TableName, Row]]:
-    for key in planned_trials(bundle.manifest):
-        folder = key.folder(bundle.path)
-        attempts: list[list[Event]] = []
-        try:
-            attempts = read_attempts(folder)
-        except BenchError as error:
-            log.warning("%s", error)
-        yield from rows_of(bundle.manifest.run_id, key, bundle.result(key), attempts)
-
-
-def _is_parquet(path: Path) -> bool:
-    with suppress(OSError), path.open("rb") as file:
-        file.seek(-4, 2)
-        return file.read() == b"PAR1"
-    return False
+    write_tables(bundle.path, bundle.rows())
 
 
 @contextmanager

@@ -12,6 +12,9 @@ PACK = "pack"
 EXPECTED = "expected-values.json"
 EVENTS = "events.jsonl"
 RESULT = "result.json"
+TRIALS = "trials"
+SALVAGE = "lost.json"
+TO_SCORE = "to-score.json"
 RUNS = Path("runs")
 
 TableName = Literal["trials", "scores", "model_calls", "tool_calls"]

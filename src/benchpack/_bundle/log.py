@@ -177,11 +177,6 @@ def paid_in(lines: bytes) -> float:
     return _paid(map(_reader().validate_json, calls))
 
 
-def paid_for(folder: Path) -> float:
-    """What a trial has cost, over all its attempts."""
-    return sum(map(_paid, read_attempts(folder)))
-
-
 def _paid(events: Iterable[Event]) -> float:
     return sum(e.cost_usd or 0 for e in events if isinstance(e, ModelCall) and not e.reused)
 
@@ -207,6 +202,6 @@ def read_attempts(folder: Path, damaged: list[int] | None = None) -> list[list[E
             if damaged is not None:
                 damaged.append(number)
                 continue
-            fix = "Restore the file, or delete this trial's folder and run `bench resume`."
+            fix = "Restore the file, or run the trial again: `bench resume --rerun-lost`."
             raise bad_input(f"{path}:{number}", "this line of the log is damaged", fix) from None
     return attempts

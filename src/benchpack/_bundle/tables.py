@@ -1,7 +1,7 @@
 """The four Parquet tables, built from trials/ in batches so that memory stays flat."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -86,6 +86,13 @@ def write_tables(
                 tables[name].add(row)
         for table in tables.values():
             table.flush()
+
+
+def is_parquet(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        file.seek(-4, 2)
+        return file.read() == b"PAR1"
+    return False
 
 
 def schema_of(name: TableName) -> "pyarrow.Schema":

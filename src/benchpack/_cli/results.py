@@ -79,7 +79,8 @@ def _show_summary(
             output.say()
             show_arm(arm, arm_label(arm.name, arm.simulated, bool(result.replay_of)))
         output.say()
-        for line in (*_spend_lines(result), *_ending(result)):
+        lost = (f"Lost: {line}" for line in result.lost)
+        for line in (*_spend_lines(result), *lost, *_ending(result)):
             output.say(line)
     if result.stopped:
         output.remark(f"Stopped: {result.stopped}")
@@ -313,9 +314,9 @@ def _show_changes(title: str, when: str, changes: list["Change"], result: "Compa
 def runs(folder: Runs = None, as_json: shared.AsJson = False) -> int:
     """List past bundles, newest first."""
     from benchpack._analysis.reading import past_runs
-    from benchpack._analysis.summary import summarize
+    from benchpack._analysis.summary import summary_of
 
-    found = [summarize(bundle) for bundle in reversed(past_runs(folder))]
+    found = [summary_of(bundle, losses=False) for bundle in reversed(past_runs(folder))]
     if as_json:
         output.emit_json([_run_document(each) for each in found])
     elif found:

@@ -106,10 +106,14 @@ def resume(
     data_dir: shared.DataDir = None,
     dask: Annotated[str | None, _option("ADDRESS", 'Another Dask cluster, or "none".')] = None,
     rpm: shared.Rpm = None,
+    rerun_lost: Annotated[
+        bool, Option("--rerun-lost", help="Run again the trials of which something is lost.")
+    ] = False,
     env_file: shared.EnvFile = None,
     as_json: shared.AsJson = False,
 ) -> int:
     """Finish a run's missing and errored trials, without paying twice."""
+    from benchpack._bundle.losses import lacks_record
     from benchpack._engine.resume import resume
 
     with interruptible(_how_to_resume(bundle)) as progress:
@@ -124,8 +128,10 @@ def resume(
             dask=dask,
             rpm=rpm or None,
             progress=progress,
+            rerun_lost=rerun_lost,
         )
-    return conclude(finished, as_json)
+    code = conclude(finished, as_json)
+    return ExitCode.INCOMPLETE if any(map(lacks_record, finished.losses().values())) else code
 
 
 def rescore(
@@ -144,7 +150,8 @@ def rescore(
     """Score a bundle's trials again, into a new bundle. The agent is not called."""
     from benchpack._engine.rescore import rescore
 
-    with interruptible("The original is unchanged. Rescore it into a new folder.") as progress:
+    advice = f"The original is unchanged. {_how_to_resume(out or 'latest')}"
+    with interruptible(advice) as progress:
         scored = rescore(
             bundle,
             pack=pack,

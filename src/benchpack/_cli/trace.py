@@ -56,7 +56,9 @@ def trace(
             output.say(f"\n== {title}")
             for heading, text in _blocks(each):
                 _show(heading, text, full)
-    whole = all(each.result and each.events and not each.damaged_lines for each in traces)
+    whole = all(
+        each.result and each.events and not (each.lost or each.damaged_lines) for each in traces
+    )
     return ExitCode.DONE if whole else ExitCode.INCOMPLETE
 
 
@@ -77,9 +79,11 @@ def _blocks(trace: "Trace") -> Iterator[Block]:
         yield f"files: {trace.folder / 'files'}", ""
     if trace.damaged_lines:
         yield f"Partial: left out {count(trace.damaged_lines, 'damaged line')} of the log.", ""
-    if not trace.result:
+    if trace.lost:
+        yield f"Lost: {', '.join(trace.lost)}.", ""
+    if not trace.result and not trace.lost:
         yield "Partial: this trial has no result. `bench resume` finishes it.", ""
-    elif not trace.events:
+    elif trace.lost and not trace.events:
         yield "Partial: this trial's log is missing.", ""
 
 

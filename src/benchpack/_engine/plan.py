@@ -13,6 +13,7 @@ from benchpack._base.progress import log
 from benchpack._base.secrets import withhold
 from benchpack._base.text import count, listed
 from benchpack._bundle import open_bundle
+from benchpack._bundle.losses import lacks_log
 from benchpack._engine.options import RunOptions, make_settings, refuse_unknown, repeatable
 from benchpack._engine.run import Player, Run, offer_of
 from benchpack._engine.withheld import preset_of, with_secrets
@@ -97,6 +98,7 @@ def _plan_replay(pack: Pack | str | Path, options: RunOptions) -> Run:
     if not cases:
         raise bad_input(recorded.path, "has none of these cases", "Replay the pack that it ran.")
     run = Run(pack, cases, players, settings, manifest.prices)
+    run.lost_recordings = {k: lost for k, lost in recorded.losses().items() if lacks_log(lost)}
     check_run(run, strict=bool(options.get("strict")))
     return run
 

@@ -5,29 +5,55 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from benchpack._base.errors import bad_input
-from benchpack._base.files import lies_in
+from benchpack._base.files import lies_in, write_atomic
 from benchpack._base.progress import Progress, log, no_progress
 from benchpack._base.text import count
 from benchpack._base.threads import wait_for
 from benchpack._bundle import Bundle, TrialKey, layout, open_bundle, planned_trials
-from benchpack._bundle.bundle import locked, write_result
+from benchpack._bundle.bundle import locked, sound_result, write_result
 from benchpack._bundle.log import TrialLog, read_attempts
+from benchpack._bundle.losses import (
+    PackClues,
+    Remains,
+    Rows,
+    lacks_log,
+    lost_of,
+    lost_text,
+    sizes_left,
+    stored_sizes,
+    write_salvage,
+)
 from benchpack._engine.new_bundle import check_out, describe_run, start_bundle
 from benchpack._engine.options import make_settings
 from benchpack._engine.plan import check_code, check_scorers_left, choose_own_judges
 from benchpack._engine.rehearsal import prepare
 from benchpack._engine.run import Run
 from benchpack._engine.scheduler import complete_bundle
-from benchpack._engine.stored_pack import expected_in, pack_in
-from benchpack._engine.trial import Attempt, score, unreadable_replies
+from benchpack._engine.stored_pack import clues_from, expected_in, pack_in
+from benchpack._engine.trial import Attempt, score
+from benchpack._engine.verdicts import without_verdict
 from benchpack._gateway.replay import Recording
 from benchpack._models.prices import price_of
 from benchpack._packs import Pack, load
+from benchpack._spec.base import Stored
 from benchpack._spec.case import Case
 from benchpack._spec.events import Event, ModelCall
 from benchpack._spec.messages import SCORING_PURPOSES
-from benchpack._spec.trial import Trial
+from benchpack._spec.results import Left, TrialResult
+from benchpack._spec.stored_state import copy_state
+from benchpack._spec.trial import Trial, attempt_number
+
+
+class _ToScore(Stored):
+    """to-score.json: all that scoring takes from the original, so that it outlives a kill."""
+
+    calls: list[ModelCall]  # the judge's and the reader's
+    without_verdict: list[str]  # scorers
+    sizes: dict[str, int]  # of what the trial left
+    delivered: bool
 
 
 def rescore(
@@ -94,7 +120,7 @@ async def _find_expected(source: Bundle, ran: Pack, run: Run, progress: Progress
     """The stored values serve unless a new scorer, or other data, calls for the data itself."""
     stored = expected_in(source)
     scorers = (each for case in run.cases for each in run.pack.scorers(case))
-    if _inputs_of(ran) == _inputs_of(run.pack) and not stored.lacks(scorers):
+    if _inputs_of(ran) == _inputs_of(run.pack) and stored and not stored.lacks(scorers):
         run.expected = stored
         return
     await prepare(run, progress)
@@ -111,19 +137,10 @@ def _inputs_of(pack: Pack) -> object:
 
 
 async def _rescore(source: Bundle, ran: Pack, run: Run, folder: Path, progress: Progress) -> Bundle:
-    earlier = source.manifest
-    arms, as_run = {arm.name: arm for arm in earlier.arms}, {case.id: case for case in ran.cases}
-
-    async def finish(key: TrialKey) -> None:
-        old, new = key.folder(source.path), key.folder(folder)
-        attempts = read_attempts(old)
-        if not attempts or not (trial := Trial(_unscored(attempts[-1]), new)).end:
-            return
-        ask_again = unreadable_replies(ran, as_run[key.case_id], old)
-        verdicts = Recording.for_new_attempt([Trial(attempts[-1], old)], ask_again)
-        attempt = Attempt(key, len(attempts), new, TrialLog(new), verdicts)
-        write_result(new, await score(run, arms[key.arm], run.case(key.case_id), trial, attempt))
-
+    earlier, survey, clues_of = source.manifest, source.survey(), clues_from(ran)
+    clues = {case.id: clues_of(case) for case in ran.cases}
+    for line in source.lost():
+        log.warning("lost from %s: %s", source.path, line)
     async with run.opened():
         await _find_expected(source, ran, run, progress)
         manifest = describe_run(run, earlier.arms, earlier.data)
@@ -134,24 +151,100 @@ async def _rescore(source: Bundle, ran: Pack, run: Run, folder: Path, progress: 
         with locked(folder):
             # All logs come first: resuming a bundle that lacked one would call the agent.
             for key in planned_trials(manifest):
-                _copy_trial(key.folder(source.path), key.folder(folder))
+                remains = survey.examine(key, source.result(key), clues[key.case_id])
+                if lacks_log(remains.losses):
+                    _copy_lost(survey.rows(remains), key.folder(folder), remains, run.id)
+                else:
+                    _copy_trial(remains, key.folder(folder), clues[key.case_id])
                 await asyncio.sleep(0)  # lets Ctrl-C through
             bundle = start_bundle(folder, manifest, run)
-            keys, total = planned_trials(manifest), manifest.planned
-            await complete_bundle(bundle, keys, total, finish, run.models.control, progress)
+            await score_waiting(bundle, run, waiting_in(bundle), progress)
     return bundle
+
+
+def waiting_in(bundle: Bundle) -> list[TrialKey]:
+    """The trials that a rescore has copied and not yet scored."""
+    if not bundle.manifest.rescored_from:
+        return []
+    folders = ((key, key.folder(bundle.path)) for key in planned_trials(bundle.manifest))
+    return [
+        key
+        for key, folder in folders
+        if (folder / layout.TO_SCORE).exists() and not sound_result(folder)
+    ]
+
+
+async def score_waiting(
+    bundle: Bundle, run: Run, keys: Sequence[TrialKey], progress: Progress
+) -> None:
+    """This needs neither the original bundle nor the data. The caller holds the bundle's lock."""
+    arms = {arm.name: arm for arm in bundle.manifest.arms}
+
+    async def finish(key: TrialKey) -> None:
+        folder = key.folder(bundle.path)
+        earlier, events = _read_to_score(folder), read_attempts(folder)[-1]
+        trial, losses = Trial(_unscored(events), folder), lost_of(folder, earlier.sizes)
+        verdicts = Recording.of_verdicts(Trial(earlier.calls, folder), Trial(events, folder))
+        number, new = attempt_number(events), TrialLog(folder)
+        attempt = Attempt(key, number, folder, new, verdicts, earlier.without_verdict, losses)
+        result = await score(run, arms[key.arm], run.case(key.case_id), trial, attempt)
+        result.left = Left(events=len(events) + len(new.events), sizes=earlier.sizes)
+        if earlier.delivered and any(loss.part == "files" for loss in losses):
+            result.delivered = True
+        write_result(folder, result)
+        (folder / layout.TO_SCORE).unlink()
+
+    await complete_bundle(bundle, keys, len(keys), finish, run.models.control, progress)
+
+
+def _read_to_score(folder: Path) -> _ToScore:
+    path = folder / layout.TO_SCORE
+    try:
+        return _ToScore.model_validate_json(path.read_bytes())
+    except ValidationError:
+        raise bad_input(path, "is damaged", "Rescore the original into a new folder.") from None
 
 
 def _unscored(events: Sequence[Event]) -> list[Event]:
     return [e for e in events if not (isinstance(e, ModelCall) and e.purpose in SCORING_PURPOSES)]
 
 
-def _copy_trial(old: Path, new: Path) -> None:
+def _copy_trial(old: Remains, new: Path, clues: PackClues) -> None:
     trial_log = TrialLog(new)
-    for attempt in read_attempts(old):
+    for attempt in old.attempts:
         for event in _unscored(attempt):
             trial_log.append(event)
     trial_log.flush()
-    for name in ("files", "state"):
-        if (old / name).is_dir():
-            shutil.copytree(old / name, new / name, symlinks=True)
+    if (old.folder / "files").is_dir():
+        shutil.copytree(old.folder / "files", new / "files", symlinks=True)
+    copy_state(old.folder, new)
+    if old.salvage and old.salvage.written_off:
+        write_salvage(new, _unscored_rows(old.salvage.rows), old.salvage.attempts, written_off=True)
+    trial = Trial(old.attempts[-1] if old.attempts else [], old.folder)
+    if not trial.end:
+        return
+    is_last = old.result and old.result.attempt == attempt_number(trial.events)
+    result = old.result if is_last else None
+    to_score = _ToScore(
+        calls=[
+            e for e in trial.events if e.event == "model_call" and e.purpose in SCORING_PURPOSES
+        ],
+        without_verdict=without_verdict(result),
+        sizes=stored_sizes(new) | sizes_left(trial, result, clues),
+        delivered=bool(result and result.delivered),
+    )
+    write_atomic(new / layout.TO_SCORE, to_score.model_dump_json())
+
+
+def _copy_lost(rows: Rows, new: Path, old: Remains, run_id: str) -> None:
+    """With no log there is nothing to score: an error, which keeps what the agent's calls cost."""
+    write_salvage(new, _unscored_rows(rows))
+    for row in rows["trials"]:
+        error = {"outcome": "error", "reason": lost_text(old.losses), "score": None, "scores": []}
+        unscored = {"run_id": run_id, "judge_cost_usd": 0, "reader_cost_usd": 0, "left": None}
+        write_result(new, TrialResult.model_validate(row | error | unscored))
+
+
+def _unscored_rows(rows: Rows) -> Rows:
+    calls = [row for row in rows.get("model_calls", ()) if row["purpose"] not in SCORING_PURPOSES]
+    return {"model_calls": calls, "tool_calls": rows.get("tool_calls", [])}

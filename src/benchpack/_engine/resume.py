@@ -1,23 +1,46 @@
 """Finishing a run that was interrupted, or whose trials ended in errors."""
 
+import shlex
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from benchpack._base.errors import BenchError
+from benchpack._base.errors import bad_input
 from benchpack._base.progress import Progress, log, no_progress
 from benchpack._base.text import count
 from benchpack._base.threads import wait_for
 from benchpack._bundle import Bundle, TrialKey, layout, open_bundle, planned_trials
-from benchpack._bundle.bundle import locked, read_result, write_manifest
-from benchpack._bundle.log import paid_for
+from benchpack._bundle.bundle import discard_tables, locked, sound_result, write_manifest
+from benchpack._bundle.losses import (
+    Rows,
+    Salvage,
+    describe_losses,
+    lacks_record,
+    lost_from_pack,
+    lost_text,
+    read_salvage,
+    write_off,
+    write_salvage,
+)
 from benchpack._engine.options import make_settings, refuse_withheld
-from benchpack._engine.plan import allow_open_files, check_run, restore_player
+from benchpack._engine.plan import allow_open_files, check_code, check_run, restore_player
+from benchpack._engine.rehearsal import prepare
+from benchpack._engine.rescore import score_waiting, waiting_in
 from benchpack._engine.run import Run
 from benchpack._engine.scheduler import connect_cluster, play_trials
-from benchpack._engine.stored_pack import expected_in, pack_to_resume, refuse_changes
+from benchpack._engine.stored_pack import expected_in, pack_in, pack_to_resume, refuse_changes
 from benchpack._engine.upgrade import upgrade_in_place, with_current_scorers
 from benchpack._engine.withheld import with_secrets
 from benchpack._models.models import address_for
+from benchpack._scorers.expected import Expected
+
+
+@dataclass
+class _Stock:
+    keys: list[TrialKey] = field(default_factory=list)  # to be played
+    lost: dict[TrialKey, Rows] = field(default_factory=dict)  # rows that a folder no longer gives
+    again: list[TrialKey] = field(default_factory=list)  # lost, and to be played all the same
+    spent: float = 0
 
 
 def resume(
@@ -32,8 +55,12 @@ def resume(
     progress: Progress = no_progress,
     judge_api_base: str | None = None,
     reader_api_base: str | None = None,
+    rerun_lost: bool = False,
 ) -> Bundle:
-    """Finish what is missing or errored, with the stored settings but for those given here."""
+    """Finish what is missing or errored, with the stored settings but for those given here.
+
+    A trial of which something is lost is left as it is, unless `rerun_lost`.
+    """
     path = bundle.path if isinstance(bundle, Bundle) else open_bundle(bundle).path
     given = {
         "max_cost": max_cost,
@@ -51,54 +78,100 @@ def resume(
         manifest.settings = make_settings(given, manifest.settings)
         if dask == "none":
             manifest.settings.dask = None
-        if keys := _unfinished(opened):
-            wait_for(_resume(opened, keys, progress))
+        if waiting := waiting_in(opened):
+            wait_for(_finish_rescoring(opened, waiting, progress))
             return opened
-        log.info("Nothing to resume: every trial has its result.")
-        (path / layout.STOPPED).unlink(missing_ok=True)
+        stock = _take_stock(opened, rerun_lost)
+        if stock.keys:
+            wait_for(_resume(opened, stock, progress))
+            return opened
+        if not stock.lost:
+            log.info("Nothing to resume: every trial has its result.")
+            (path / layout.STOPPED).unlink(missing_ok=True)
     opened.table_path("trials")  # rebuilds those that a kill kept from being written
     return with_current_scorers(opened)
 
 
-async def _resume(bundle: Bundle, keys: list[TrialKey], progress: Progress) -> None:
+async def _finish_rescoring(bundle: Bundle, waiting: list[TrialKey], progress: Progress) -> None:
+    manifest, pack, expected = bundle.manifest, pack_in(bundle), expected_in(bundle)
+    if not expected:
+        cause = lost_text(lost_from_pack(bundle.path))
+        raise bad_input(bundle.path, cause, "Rescore the original into a new folder.")
+    check_code(pack, manifest.settings.allow_code)
+    stock = _take_stock(bundle, rerun_lost=False)
+    keys = [key for key in waiting if key not in stock.lost]
+    run = Run(pack, pack.cases, [], manifest.settings, manifest.prices, expected, manifest.run_id)
+    addresses = [address_for(purpose, run.settings) for _, purpose in run.models_in_use()]
+    refuse_withheld(run.settings, addresses)
+    async with run.opened():
+        await _begin(bundle, run, stock)
+        log.info("Scoring the last %s of %s", count(len(keys), "trial"), bundle.path)
+        await score_waiting(bundle, run, keys, progress)
+
+
+async def _resume(bundle: Bundle, stock: _Stock, progress: Progress) -> None:
     manifest, pack = bundle.manifest, pack_to_resume(bundle)
     ids = {case.id for case in manifest.cases}
     cases = [case for case in pack.cases if case.id in ids]
     calls_model = not manifest.settings.replay
     arms = [with_secrets(arm, calls_model=calls_model) for arm in manifest.arms]
     players = [restore_player(pack, arm) for arm in arms]
-    expected = expected_in(bundle)
+    stored = expected_in(bundle)
+    expected = stored or Expected()
     run = Run(pack, cases, players, manifest.settings, manifest.prices, expected, manifest.run_id)
     addresses = [address_for(purpose, run.settings) for _, purpose in run.models_in_use()]
     refuse_withheld(run.settings, [run.settings.dask, *addresses])
     check_run(run)
     allow_open_files(run)
     async with connect_cluster(run.settings) as cluster, run.opened():
-        await run.load_data(progress)
+        await (run.load_data(progress) if stored else prepare(run, progress))
         refuse_changes("the data", manifest.data, run.data.hashes)
-        await upgrade_in_place(bundle, run)
-        write_manifest(bundle.path, manifest)
-        if run.settings.max_cost is not None:
-            run.models.control.spent = _spent(bundle)
-        log.info("Resuming %s of %s", count(len(keys), "trial"), bundle.path)
-        await play_trials(run, cluster, bundle, keys, len(keys), progress)
+        await _begin(bundle, run, stock)
+        log.info("Resuming %s of %s", count(len(stock.keys), "trial"), bundle.path)
+        await play_trials(run, cluster, bundle, stock.keys, len(stock.keys), progress)
 
 
-def _unfinished(bundle: Bundle) -> list[TrialKey]:
-    """Errored trials come last: one that always fails must not keep the others from running."""
-    missing: list[TrialKey] = []
+async def _begin(bundle: Bundle, run: Run, stock: _Stock) -> None:
+    """The first change to the bundle: what only its tables know is put where it will last."""
+    for key, rows in stock.lost.items():
+        folder = key.folder(bundle.path)
+        before = read_salvage(folder) or Salvage()
+        write_salvage(folder, rows, before.attempts, before.written_off)
+    if stock.again:
+        discard_tables(bundle.path)
+    for key in stock.again:
+        write_off(key.folder(bundle.path))
+    await upgrade_in_place(bundle, run)
+    write_manifest(bundle.path, bundle.manifest)
+    if run.settings.max_cost is not None:
+        run.models.control.spent = stock.spent
+
+
+def _take_stock(bundle: Bundle, rerun_lost: bool) -> _Stock:
+    stock, survey, losses = _Stock(), bundle.survey(), {}
     errored: list[TrialKey] = []
     for key in planned_trials(bundle.manifest):
-        try:
-            result = read_result(key.folder(bundle.path))
-        except BenchError:
-            result = None
-        if result is None or result.stop_reason == "budget":
-            missing.append(key)
+        result = sound_result(key.folder(bundle.path))
+        remains = survey.examine(key, result)
+        stock.spent += survey.paid(remains)
+        if remains.losses:
+            losses[key] = remains.losses
+            if rerun_lost or lacks_record(remains.losses):
+                stock.lost[key] = survey.rows(remains)
+            if rerun_lost:
+                stock.again.append(key)
+        elif result is None or result.stop_reason == "budget":
+            stock.keys.append(key)
         elif result.outcome == "error":
             errored.append(key)
-    return missing + errored
-
-
-def _spent(bundle: Bundle) -> float:
-    return sum(paid_for(key.folder(bundle.path)) for key in planned_trials(bundle.manifest))
+    # Errored trials come last: one that always fails must not keep the others from running.
+    stock.keys += stock.again + errored
+    for line in describe_losses(bundle.path, losses):
+        log.warning("lost from %s: %s", bundle.path, line)
+    if losses and not rerun_lost:
+        log.warning(
+            "Left as found: %s. Restore what is lost, or pay again: bench resume %s --rerun-lost",
+            count(len(losses), "trial"),
+            shlex.quote(str(bundle.path)),
+        )
+    return stock

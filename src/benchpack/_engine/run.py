@@ -1,7 +1,7 @@
 """The context of one run: what was decided before it, and what its trials share."""
 
 import os
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from benchpack._base.progress import Progress, no_progress
+from benchpack._bundle.losses import Losses
 from benchpack._engine.withheld import files_with_secrets
 from benchpack._gateway import Brief
 from benchpack._gateway.tool_calls import Offer
@@ -16,6 +17,7 @@ from benchpack._models.models import Models
 from benchpack._packs import Pack
 from benchpack._runners import Runner
 from benchpack._scorers import Scorer, Scoring
+from benchpack._scorers.base import Ask
 from benchpack._scorers.expected import Expected
 from benchpack._spec.answer import SUBMIT, submit_tool
 from benchpack._spec.case import Case
@@ -66,6 +68,7 @@ class Run:
     prices: Mapping[str, Price | None] = field(default_factory=dict)
     expected: Expected = field(default_factory=Expected)
     id: str = ""  # by default, a new one
+    lost_recordings: Losses = field(default_factory=dict)  # in the bundle that it replays
 
     sql: SqlPool = field(init=False)
     models: Models = field(init=False)
@@ -103,6 +106,16 @@ class Run:
     def scoring(self, case: Case) -> Scoring:
         """What scorers get, so far with no model to ask."""
         return Scoring(case, self.pack.folder, self.sql, tools=self._tool_infos)
+
+    def scoring_with(self, case: Case, ask: Callable[[str, Purpose], Ask]) -> Scoring:
+        """As `scoring`, with the run's judges and reader, each reached through `ask`."""
+        settings = self.settings
+        return replace(
+            self.scoring(case),
+            judge=ask(settings.judge_model, "judge") if settings.judge_model else None,
+            reader=ask(settings.reader_model, "reader") if settings.reader_model else None,
+            own_judges={model: ask(model, "judge") for model in settings.judge_models},
+        )
 
     @cached_property
     def _tool_infos(self) -> dict[str, ToolInfo]:

@@ -1,20 +1,26 @@
 """Finding again the pack that a bundle ran, and its expected values."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from benchpack._base.errors import bad_input
 from benchpack._base.files import sha256_file
 from benchpack._base.secrets import REDACTED
 from benchpack._bundle import Bundle, layout
+from benchpack._bundle.losses import DROPS, Loss, PackClues, lost_from_pack, lost_text
 from benchpack._packs import Pack, read_pack
 from benchpack._registry import Located, locate
 from benchpack._scorers.expected import Expected, read_expected
+from benchpack._scorers.parts import Composite
+from benchpack._spec.case import Case
 
 
 def pack_in(bundle: Bundle) -> Pack:
     """The bundle's own copy, which may lack bulky data."""
     identity, folder = bundle.manifest.pack, bundle.path / layout.PACK
+    if lost := [loss for loss in lost_from_pack(bundle.path) if not _is_expected(loss)]:
+        fix = f"Restore it, or copy the files of {identity.name}@{identity.version} to {folder}."
+        raise bad_input(bundle.path, lost_text(lost), fix)
     for name, digest in identity.files.items():
         kept = name != layout.EXPECTED and (folder / name).exists()
         if kept and sha256_file(folder / name) != digest:
@@ -24,8 +30,31 @@ def pack_in(bundle: Bundle) -> Pack:
     return read_pack(located, identity.variant, identity.vars)
 
 
-def expected_in(bundle: Bundle) -> Expected:
-    return read_expected(bundle.path / layout.PACK / layout.EXPECTED)
+def expected_in(bundle: Bundle) -> Expected | None:
+    """None if they are lost."""
+    path = bundle.path / layout.PACK / layout.EXPECTED
+    is_lost = not path.parent.is_dir() or any(map(_is_expected, lost_from_pack(bundle.path)))
+    return None if is_lost else read_expected(path)
+
+
+def _is_expected(loss: Loss) -> bool:
+    return loss.path.endswith(layout.EXPECTED)
+
+
+def clues_from(pack: Pack) -> Callable[[Case], PackClues]:
+    """What the pack tells of what a trial of each case left."""
+    code = (pack.folder / name for name in pack.located.files if name.endswith(".py"))
+    texts = [str(pack.spec.state), str(pack.spec.tools)]
+    texts += (file.read_text("utf-8", "replace") for file in code if file.exists())
+    drops_tables = any(map(DROPS.search, texts))
+
+    def clues(case: Case) -> PackClues:
+        simple = (each for each in pack.scorers(case) if not isinstance(each.scorer, Composite))
+        file_of = {each.name: read[0] for each in simple if len(read := each.scorer.reads()) == 1}
+        deliverables = [file.path for file in case.deliverables]
+        return PackClues(pack.spec.state, drops_tables, deliverables, file_of)
+
+    return clues
 
 
 def pack_to_resume(bundle: Bundle) -> Pack:

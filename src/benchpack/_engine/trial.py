@@ -10,7 +10,7 @@ import shutil
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -24,7 +24,9 @@ from benchpack._base.text import well_formed
 from benchpack._bundle import TrialKey, layout, readable_result
 from benchpack._bundle.bundle import read_result, write_result
 from benchpack._bundle.log import Diverged, OnWrite, TrialLog, read_attempts
+from benchpack._bundle.losses import Loss, lost_text, read_salvage, stored_sizes
 from benchpack._engine.run import Player, Run
+from benchpack._engine.verdicts import drop_unreadable, without_verdict
 from benchpack._gateway import Brief, Gateway, TrialStopped
 from benchpack._gateway.faults import Faults
 from benchpack._gateway.model_calls import ModelCalls
@@ -32,7 +34,6 @@ from benchpack._gateway.replay import Recording
 from benchpack._gateway.tool_calls import ToolCalls
 from benchpack._gateway.user import ScriptedUser
 from benchpack._models.admission import FIRST_CALLS
-from benchpack._packs import Pack
 from benchpack._runners.simulated import Simulated, play_steps
 from benchpack._scorers.base import Ask
 from benchpack._scorers.trial import Grade, score_trial
@@ -40,8 +41,8 @@ from benchpack._spec.case import Case
 from benchpack._spec.endings import last_ending
 from benchpack._spec.events import ERROR_STOPS, End, Event, ModelCall, Note, Start, StopReason
 from benchpack._spec.messages import Purpose, Usage, split_thinking
-from benchpack._spec.results import Arm, TrialResult
-from benchpack._spec.trial import Trial, total_cost
+from benchpack._spec.results import Arm, Left, TrialResult
+from benchpack._spec.trial import Trial, attempt_number, total_cost
 from benchpack._tools import Workspace, open_toolset
 
 Agent = Callable[[Brief, Gateway], Awaitable[str]]
@@ -55,6 +56,8 @@ class Attempt:
     folder: Path
     log: TrialLog
     recording: Recording | None = None  # logged replies, used before any is bought
+    without_verdict: Sequence[str] = ()  # scorers that could not use those replies last time
+    losses: Sequence[Loss] = ()
 
 
 async def finish_trial(
@@ -64,19 +67,23 @@ async def finish_trial(
     folder = key.folder(bundle)
     earlier = [Trial(events, folder) for events in read_attempts(folder)]
     can_reuse = bool(earlier) and run.player(key.arm).runner.resumable
-    if can_reuse and _was_interrupted(earlier[-1], len(earlier)):
+    last = attempt_number(earlier[-1].events) if earlier else 0
+    salvage = read_salvage(folder)
+    written_off = salvage.attempts if salvage and salvage.written_off else 0
+    if can_reuse and last > written_off and _was_interrupted(earlier[-1], last):
         log = TrialLog(folder, earlier[-1].events, on_write)
         so_far = _replay_of(run, key) or Recording.for_going_on(earlier)
         try:
-            return await _play_and_score(run, Attempt(key, len(earlier), folder, log, so_far))
+            return await _play_and_score(run, Attempt(key, last, folder, log, so_far))
         except Diverged:
             logger.info("%s on %s went differently this time, and starts over", *key[:2])
-    recording = _replay_of(run, key)
-    if can_reuse and not recording:
-        ask_again = unreadable_replies(run.pack, run.case(key.case_id), folder)
-        recording = Recording.for_new_attempt(earlier, ask_again)
-    log = TrialLog(folder, on_write=on_write)
-    return await _play_and_score(run, Attempt(key, len(earlier) + 1, folder, log, recording))
+    recording, ask_again = _replay_of(run, key), []
+    if earlier and not recording:
+        verdicts = Recording.of_verdicts(earlier[-1])
+        recording = Recording.for_new_attempt(earlier) if can_reuse else verdicts
+        ask_again = without_verdict(readable_result(folder))
+    log, number = TrialLog(folder, on_write=on_write), max(last, written_off) + 1
+    return await _play_and_score(run, Attempt(key, number, folder, log, recording, ask_again))
 
 
 def _was_interrupted(trial: Trial, number: int) -> bool:
@@ -93,21 +100,12 @@ def _replay_of(run: Run, key: TrialKey) -> Recording | None:
     if not run.settings.replay:
         return None
     folder = key.folder(Path(run.settings.replay))
-    attempts = read_attempts(folder)
-    return Recording(Trial(attempts[-1] if attempts else [], folder), replaying=True)
-
-
-def unreadable_replies(pack: Pack, case: Case, folder: Path) -> set[Purpose]:
-    """Whose logged replies led to no verdict in `folder`, and so must be asked for again."""
-    result = readable_result(folder)
-    errored = {each.scorer for each in result.scores if each.verdict == "error"} if result else ()
-    purposes: set[Purpose] = set()
-    for each in pack.scorers(case):
-        if each.name in errored and each.scorer.judged_parts():
-            purposes.add("judge")
-        if each.name in errored and each.entry.use == "answer":
-            purposes.add("reader")
-    return purposes
+    lost, damaged = run.lost_recordings.get(key), list[int]()
+    attempts = read_attempts(folder, damaged)
+    if damaged:
+        lost, attempts = [Loss("log", layout.EVENTS, "damaged")], []
+    trial = Trial(attempts[-1] if attempts else [], folder)
+    return Recording(trial, replaying=True, lost=lost_text(lost) if lost else "")
 
 
 async def _play_and_score(run: Run, attempt: Attempt) -> None:
@@ -118,8 +116,10 @@ async def _play_and_score(run: Run, attempt: Attempt) -> None:
         agent = partial(play_steps, player.runner.steps_for(case, run.settings.script or {}, seed))
     trial = await play(run, player, case, agent, attempt)
     attempt.log.flush()
+    sizes = stored_sizes(attempt.folder)
     result = await score(run, player.arm, case, trial, attempt)
     attempt.log.flush()
+    result.left = Left(events=len(attempt.log.events), sizes=sizes)
     errored_before = attempt.folder / layout.RESULT
     if attempt.number > 1 and errored_before.exists():
         kept = attempt.folder / f"result-before-attempt-{attempt.number}.json"
@@ -254,18 +254,15 @@ def _model_calls(run: Run, case: Case, attempt: Attempt, clock: Clock) -> ModelC
 
 async def score(run: Run, arm: Arm, case: Case, trial: Trial, attempt: Attempt) -> TrialResult:
     """The judge's and the reader's calls are appended to the attempt's log."""
-    settings, calls = run.settings, _model_calls(run, case, attempt, Clock(0))
+    if attempt.recording and attempt.without_verdict:
+        await drop_unreadable(attempt.recording, attempt.without_verdict, run, case, trial)
+    calls = _model_calls(run, case, attempt, Clock(0))
 
     def ask(model: str, purpose: Purpose) -> Ask:
         return partial(calls.complete, model, purpose, step=trial.steps)
 
-    context = replace(
-        run.scoring(case),
-        judge=ask(settings.judge_model, "judge") if settings.judge_model else None,
-        reader=ask(settings.reader_model, "reader") if settings.reader_model else None,
-        own_judges={model: ask(model, "judge") for model in settings.judge_models},
-    )
-    grade = await score_trial(trial, run.pack.scorers(case), context, run.expected)
+    scorers, context = run.pack.scorers(case), run.scoring_with(case, ask)
+    grade = await score_trial(trial, scorers, context, run.expected, losses=attempt.losses)
     return _result(run, arm, case, trial, attempt, grade)
 
 

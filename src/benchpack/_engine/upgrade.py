@@ -13,15 +13,15 @@ from benchpack._base.text import count
 from benchpack._base.threads import wait_for
 from benchpack._bundle import Bundle, TrialKey, planned_trials
 from benchpack._bundle.bundle import discard_tables, write_result
-from benchpack._bundle.log import read_attempts
+from benchpack._bundle.losses import Remains
 from benchpack._engine.new_bundle import scorer_versions
 from benchpack._engine.run import Run
-from benchpack._engine.stored_pack import expected_in, pack_in
+from benchpack._engine.stored_pack import clues_from, expected_in, pack_in
 from benchpack._scorers import SCORERS
 from benchpack._scorers.base import CaseScorer
 from benchpack._scorers.trial import score_trial
 from benchpack._spec.results import BUNDLE_FORMAT, ScoreRecord, TrialResult
-from benchpack._spec.trial import Trial
+from benchpack._spec.trial import Trial, attempt_number
 
 
 @dataclass
@@ -43,12 +43,11 @@ def with_current_scorers(bundle: Bundle) -> Bundle:
     if not upgrade.risen:
         return bundle
     try:
-        pack = pack_in(bundle)
-        run = Run(pack, pack.cases, [], manifest.settings, expected=expected_in(bundle))
-        whole = sum(1 for _ in bundle.results()) >= bundle.table("trials").num_rows
+        pack, expected = pack_in(bundle), expected_in(bundle)
     except BenchError:
-        whole = False
-    if whole:
+        expected = None
+    if expected:
+        run = Run(pack, pack.cases, [], manifest.settings, expected=expected)
         wait_for(_open_and_score(bundle, run, upgrade))
     else:
         upgrade.outdated.update(upgrade.risen)
@@ -90,26 +89,28 @@ async def _open_and_score(bundle: Bundle, run: Run, upgrade: _Upgrade) -> None:
 
 
 async def _score_again(bundle: Bundle, run: Run, upgrade: _Upgrade) -> None:
+    survey, clues = bundle.survey(), clues_from(run.pack)
     for key in planned_trials(bundle.manifest):
         stored = bundle.result(key)
+        remains = survey.examine(key, stored, clues(run.case(key.case_id)))
         if stored and stored.scores:
-            await _score_trial_again(bundle, run, key, stored, upgrade)
+            await _score_trial_again(run, remains, stored, upgrade)
+        elif any(loss.part == "result" for loss in remains.losses):
+            upgrade.outdated.update(upgrade.risen)
 
 
 async def _score_trial_again(
-    bundle: Bundle, run: Run, key: TrialKey, stored: TrialResult, upgrade: _Upgrade
+    run: Run, remains: Remains, stored: TrialResult, upgrade: _Upgrade
 ) -> None:
-    case = run.case(key.case_id)
+    key, case = remains.key, run.case(remains.key.case_id)
     scorers = run.pack.scorers(case)
     before = {record.scorer: record for record in stored.scores}
     due = [each for each in scorers if _kinds(each) & upgrade.risen.keys()]
     if not due:
         return
-    trial = _stored_trial(bundle, run, key, stored)
+    trial = _stored_trial(remains, stored)
     again = {
-        each.name
-        for each in due
-        if trial and each.name in before and _can_run(each, before, run, trial)
+        each.name for each in due if trial and each.name in before and _can_run(each, before, run)
     }
     for each in due:
         if each.name not in again:
@@ -133,15 +134,10 @@ async def _score_trial_again(
         upgrade.moved += sum(now.verdict != before[now.scorer].verdict for now in changed)
 
 
-def _stored_trial(bundle: Bundle, run: Run, key: TrialKey, stored: TrialResult) -> Trial | None:
-    """The attempt that was scored, unless a part of it is missing."""
-    folder = key.folder(bundle.path)
-    try:
-        trial = Trial(read_attempts(folder)[stored.attempt - 1], folder)
-    except (BenchError, IndexError):
-        return None
-    state_is_lost = run.pack.spec.state and not trial.state.is_dir()
-    return trial if trial.end and not state_is_lost else None
+def _stored_trial(remains: Remains, stored: TrialResult) -> Trial | None:
+    """The attempt that was scored, unless something of it is lost."""
+    scored = (events for events in remains.attempts if attempt_number(events) == stored.attempt)
+    return None if remains.losses else Trial(next(scored), remains.folder)
 
 
 def _kinds(each: CaseScorer) -> set[str]:
@@ -149,16 +145,13 @@ def _kinds(each: CaseScorer) -> set[str]:
     return {kind for kind in each.scorer.versions(each.entry.use) if "@" not in kind}
 
 
-def _can_run(each: CaseScorer, before: Mapping[str, ScoreRecord], run: Run, trial: Trial) -> bool:
-    kinds, stored = _kinds(each), before[each.name]
+def _can_run(each: CaseScorer, before: Mapping[str, ScoreRecord], run: Run) -> bool:
+    kinds = _kinds(each)
     was_read = any(record.answered_by == "reader" for record in before.values())
     asks_judge = len(run.skipped_parts(each.scorer)) < len(each.scorer.judged_parts())
     asks_model = asks_judge or (was_read and kinds & {"answer", "recovered"})
-    files_are_lost = stored.value and not all(
-        (trial.files / path).exists() for path in each.scorer.reads()
-    )
     is_built_in = all(map(SCORERS.is_built_in, kinds)) and not each.scorer.code()
-    return is_built_in and not asks_model and not files_are_lost
+    return is_built_in and not asks_model
 
 
 def _differs(before: ScoreRecord, now: ScoreRecord) -> bool:

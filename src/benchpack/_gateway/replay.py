@@ -1,6 +1,7 @@
 """Logged model replies, offered again for the same prompts. Resume and replay both use this."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 
 from benchpack._base.secrets import hide
@@ -22,24 +23,21 @@ _OVERFLOW_IN_FORMAT_1 = "context overflow: "  # it had no error_kind, and began 
 
 
 class Recording:
-    def __init__(self, trial: Trial, *, replaying: bool = False) -> None:
+    def __init__(self, trial: Trial, *, replaying: bool = False, lost: str = "") -> None:
         """While `replaying` there is no model, so a prompt that was never logged ends the trial."""
         self._prompts = list(trial.prompts())
         self._end = trial.end
         self._replaying = replaying
+        self._lost = lost  # why the log may lack a reply
 
     @classmethod
-    def for_new_attempt(
-        cls, earlier: Sequence[Trial], ask_again: Container[Purpose] = ()
-    ) -> "Recording":
-        """Paid replies. What failed is asked anew, and so are the purposes in `ask_again`."""
+    def for_new_attempt(cls, earlier: Sequence[Trial]) -> "Recording":
+        """Paid replies. What failed is asked anew."""
         recording = cls(earlier[-1])
         graded = [
             prompt
             for prompt in recording._prompts
-            if prompt.call.reply
-            and prompt.call.purpose in SCORING_PURPOSES
-            and prompt.call.purpose not in ask_again
+            if prompt.call.reply and prompt.call.purpose in SCORING_PURPOSES
         ]
         recording._prompts = _paid_for(earlier) + graded
         return recording
@@ -53,6 +51,24 @@ class Recording:
                 earlier = [other for other in earlier if other is not same]
         recording._prompts += earlier
         return recording
+
+    @classmethod
+    def of_verdicts(cls, *trials: Trial) -> "Recording":
+        """The replies that the judge and the reader gave in these."""
+        recording = cls(trials[0])
+        recording._prompts = [
+            prompt
+            for trial in trials
+            for prompt in trial.prompts()
+            if prompt.call.reply and prompt.call.purpose in SCORING_PURPOSES
+        ]
+        return recording
+
+    def copy(self) -> "Recording":
+        return copy(self)  # the list of prompts is replaced, never changed
+
+    def forget(self, calls: Sequence[ModelCall]) -> None:
+        self._prompts = [p for p in self._prompts if not any(p.call is call for call in calls)]
 
     def as_logged(self, model: str, request: Request) -> Request:
         """A judge's request in the older words in which this model answered it, if it did."""
@@ -73,6 +89,8 @@ class Recording:
                 return prompt.call
         if not self._replaying:
             return None
+        if self._lost and not same_purpose:
+            raise TrialStopped("diverged", f"the recording of step {step} is {self._lost}")
         if not same_purpose and self._end and self._end.stop_reason not in ANSWERED_STOPS:
             raise TrialStopped(self._end.stop_reason, self._end.error or "")
         change = _change(same_purpose[0], as_stored) if same_purpose else "no reply was recorded"

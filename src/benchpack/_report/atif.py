@@ -29,7 +29,7 @@ class Export:
     out: Path
     planned: int
     written: int
-    partial: int  # of those written: unfinished, or with a damaged log
+    partial: int  # of those written: unfinished, or with something lost
 
 
 def export_atif(reference: Reference, out: Path | None, progress: Progress = no_progress) -> Export:
@@ -42,13 +42,13 @@ def export_atif(reference: Reference, out: Path | None, progress: Progress = no_
     repeats = range(1, manifest.settings.repeats + 1)
     planned, written, partial = len(arms) * len(manifest.cases) * len(repeats), 0, 0
     for done, (arm, case, repeat) in enumerate(product(arms, manifest.cases, repeats), 1):
-        trace = read_trace(bundle, arm, case.id, repeat)
+        trace = read_trace(bundle, arm, case.id, repeat, bundle.losses())
         if trace.events:
             text = json.dumps(_trajectory(manifest, arm, trace), indent=1, ensure_ascii=False)
             folder = TrialKey(arm.name, case.id, repeat).folder(out)
             write_atomic(folder / "trajectory.json", text + "\n")
             written += 1
-            if trace.damaged_lines or not trace.result:
+            if trace.lost or not trace.result:
                 partial += 1
         progress("trials", done, planned)
     return Export(out, planned, written, partial)
@@ -102,6 +102,8 @@ def _labels(manifest: RunManifest, trace: Trace) -> Iterator[str]:
         yield "A replay: the replies and costs are those of an earlier run."
     if trace.damaged_lines or not trace.result:
         yield "Partial: the trial is unfinished, or its record is damaged."
+    if trace.lost:
+        yield f"Lost: {', '.join(trace.lost)}."
 
 
 def _steps(parts: Sequence[Part], simulated: bool) -> list[Json]:

@@ -101,6 +101,8 @@ class Board:
                 )
                 if run.stopped:
                     yield f"Stopped: {run.stopped}"
+            for line in run.lost:
+                yield f"Lost from {run.bundle}: {line}."
             if run.replay_of:
                 yield f"{run.bundle} replays {run.replay_of}, whose replies and costs it shows."
             if run.rescored_from:

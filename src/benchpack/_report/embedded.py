@@ -147,7 +147,7 @@ def embed_traces(
     for board, entry, row in wanted[:total]:
         if most is None and pool.size > _TRACE_BYTES:
             break
-        trace = read_trace(entry.bundle, entry.arm, row.case_id, row.repeat)
+        trace = read_trace(entry.bundle, entry.arm, row.case_id, row.repeat, entry.bundle.losses())
         described = _describe(trace, entry.bundle.path, pool)
         kept[trial_id(board, entry, row.case_id, row.repeat)] = pool.add(described)
         progress("Traces", len(kept), total)
@@ -183,6 +183,8 @@ def _describe(trace: Trace, bundle: Path, pool: _JsonPool) -> Item:
         notes.append(f"Partial: left out {lines} of the log, so its prompts cannot be rebuilt.")
     if not trace.events:
         notes.append("Partial: this trial's log is missing.")
+    if trace.lost:
+        notes.append(f"Lost: {', '.join(trace.lost)}.")
     if trace.result and trace.result.unfired_faults:
         notes.append(f"Faults that never fired: {', '.join(trace.result.unfired_faults)}.")
     scores = trace.result.scores if trace.result else []

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from benchpack._base.secrets import describe_exception
 from benchpack._base.text import clip, one_line, well_formed
+from benchpack._bundle.losses import Loss
 from benchpack._scorers.base import Ask, CaseScorer, Scoring
 from benchpack._scorers.expected import Expected
+from benchpack._scorers.lost import score_despite
 from benchpack._spec.answer import is_submission
 from benchpack._spec.case import Case
 from benchpack._spec.endings import last_ending
@@ -39,6 +42,7 @@ async def score_trial(
     context: Scoring,
     expected: Expected,
     standing: Mapping[str, ScoreRecord] | None = None,
+    losses: Sequence[Loss] = (),
 ) -> Grade:
     """Score a trial that has ended. Scorers named in `standing` are not run: those verdicts stand.
 
@@ -56,7 +60,8 @@ async def score_trial(
             scores.append(standing[each.name])
         else:
             scoring = replace(context, prepared=expected.value_for(each), pitfalls=pitfalls)
-            scores.append(await _run_scorer(each, trial, scoring))
+            run = partial(_run_scorer, each, scoring=scoring)
+            scores.append(await (score_despite(losses, each, trial, run) if losses else run(trial)))
     score, violations = _weighted(scores), _violations(trial, scores)
     outcome, reason = _outcome(case, trial, scorers, scores)
     return Grade(

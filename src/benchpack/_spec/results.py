@@ -51,6 +51,13 @@ class ScoreRecord(DetailedScore):
     rule: bool = Field(False, description="A must_not_do: failing it fails the trial.")
 
 
+class Left(Stored):
+    """What an attempt left in its folder, by which a later loss is told from a failure."""
+
+    events: int = Field(description="The lines of the log that are this attempt's.")
+    sizes: dict[str, int] = Field({}, description="The bytes of each file in files/ and state/.")
+
+
 class TrialResult(Stored):
     """result.json: the last attempt. Tokens and cost cover the agent and its summaries."""
 
@@ -82,6 +89,7 @@ class TrialResult(Stored):
     unfired_faults: list[str] = []
     scores: list[ScoreRecord]
     reader_cost_usd: float | None = 0.0
+    left: Left | None = Field(None, description="Absent in format 1.")
 
 
 class Rates(Stored):

@@ -23,6 +23,11 @@ def messages_in(event: Event) -> list[Message]:
     return []
 
 
+def attempt_number(events: Sequence[Event]) -> int:
+    """0 for no attempt."""
+    return next((event.attempt for event in events if isinstance(event, Start)), 0)
+
+
 @dataclass(frozen=True)
 class Prompt:
     """What the model saw in one call."""
