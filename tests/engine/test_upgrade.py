@@ -101,7 +101,7 @@ def test_no_code_of_the_pack_and_no_judge_runs(correct, serve_model):
 
 
 @pytest.mark.parametrize(
-    "lost", ["trials", "pack", "expected-values.json", "events.jsonl", "files"]
+    "lost", ["trials", "pack", "expected-values.json", "events.jsonl", "files", "state"]
 )
 def test_where_files_are_missing_the_stored_verdicts_stand(correct, lost):
     case = {

@@ -240,7 +240,7 @@ def _copy_lost(rows: Rows, new: Path, old: Remains, run_id: str) -> None:
     """With no log there is nothing to score: an error, which keeps what the agent's calls cost."""
     write_salvage(new, _unscored_rows(rows))
     for row in rows["trials"]:
-        error = {"outcome": "error", "reason": lost_text(old.losses), "score": None, "scores": []}
+        error = {"outcome": "error", "reason": lost_text(old.losses), "score": None, "scores": ()}
         unscored = {"run_id": run_id, "judge_cost_usd": 0, "reader_cost_usd": 0, "left": None}
         write_result(new, TrialResult.model_validate(row | error | unscored))
 
