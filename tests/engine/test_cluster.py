@@ -80,11 +80,14 @@ def test_a_cluster_gives_the_local_tables_keeps_a_budget_and_survives_a_death(cl
     options = {"model": "m", "api_base": server.url, "price": "m=0,62500", "concurrency": 4}
     capped = benchpack.run(lookup_pack(30), dask=address, max_cost=10, **options)
     assert "budget" in capped.stopped
-    assert 10 <= sum(column(capped, "model_calls", "cost_usd")) == len(server.requests) <= 18
+    assert sum(column(capped, "model_calls", "cost_usd")) == len(server.requests) == 10
+    assert column(capped, "trials", "outcome").count("pass") == 2
+    benchpack.resume(capped, max_cost=41, concurrency=30)
+    assert len(server.requests) == 41
 
     kill_at[0] = len(server.requests) + 50
     server.requests.clear()
-    survived = benchpack.run("pack", dask=address, **options)
+    survived = benchpack.run("pack", dask=address, max_cost=140, **options)
     assert workers["one"].wait(10) < 0
     assert 120 <= len(server.requests) <= 120 + 2 * 4
     assert {h["Authorization"] for h in server.headers} == {

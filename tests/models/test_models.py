@@ -213,7 +213,7 @@ def test_max_cost_stops_new_calls_and_resume_goes_on(serve_model):
     assert "--price" in bench("run", lookup_pack(10), *options, code=2).err
     assert not server.requests
     bench("run", lookup_pack(10), *options, "--price", "m=0,62500", code=3)  # $1 a call
-    assert 10 <= len(server.requests) <= 12
+    assert len(server.requests) == 10
     spent = sum(column(benchpack.open_bundle("latest"), "model_calls", "cost_usd"))
     assert spent == pytest.approx(len(server.requests))
     bench("resume", "latest", code=3)

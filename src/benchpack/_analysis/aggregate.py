@@ -74,7 +74,7 @@ def costs_apart(figures: Figures) -> dict[str, float | None]:
 
 @dataclass(frozen=True)
 class Spend:
-    """Answered model calls, the judge's and the reader's included. None is unknown."""
+    """Answered or billed model calls, the judge's and the reader's included. None is unknown."""
 
     calls: int
     tokens: int | None
@@ -165,6 +165,9 @@ class Tally:
     def figures(self, ks: Sequence[int]) -> Figures:
         seconds = sorted(self._values("seconds", with_errors=False))
         read, cached, written = (_whole(self._total(name)) for name in _TOKENS)
+        hit_rate = _ratio(
+            cached, read
+        )  # 1.0.0 stored more cached tokens than were sent, if told so
         cost = self._total("cost_usd") if self.scored or self.errors else None
         return Figures(
             cases=len(self.cases),
@@ -184,7 +187,7 @@ class Tally:
             input_tokens=read,
             cached_tokens=cached,
             output_tokens=written,
-            cache_hit_rate=_ratio(cached, read),
+            cache_hit_rate=hit_rate and min(hit_rate, 1.0),
             median_seconds=quantile(seconds, 0.5),
             p95_seconds=quantile(seconds, 0.95),
             cost_usd=cost,
@@ -356,9 +359,11 @@ def prompt_sizes(bundle: Bundle) -> dict[str, dict[int, list[int]]]:
     """By arm and then by step, the tokens of the agent's prompts in the last attempts."""
     last = {row[:3]: row[3] for row in rows(bundle, "trials", "arm case_id repeat attempt")}
     sizes: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    calls = rows(bundle, "model_calls", "arm case_id repeat attempt purpose step input_tokens")
-    for arm, case, repeat, attempt, purpose, step, tokens in calls:
-        if tokens and purpose == "agent" and last.get((arm, case, repeat)) == attempt:
+    columns = "arm case_id repeat attempt purpose step error input_tokens"
+    for arm, case, repeat, attempt, purpose, step, error, tokens in rows(
+        bundle, "model_calls", columns
+    ):
+        if tokens and not error and purpose == "agent" and last.get((arm, case, repeat)) == attempt:
             sizes[arm][step].append(tokens)
     return sizes
 
@@ -382,9 +387,10 @@ def total_spend(bundle: Bundle, arms: Sequence[Arm]) -> Spend:
     retried = _retried_trials(bundle)
     paid, reused_calls, retries = _Calls(), 0, 0
     for row in _real_calls(bundle, arms):
-        arm, _, case, repeat, attempt, reused, error, call_retries, read, written, cost = row
+        arm, _, case, repeat, attempt, reused, error, failed_try, call_retries, *use = row
+        read, written, cost = use
         retries += call_retries
-        if error is not None:
+        if error is not None and not failed_try:
             continue
         tokens = read + written
         if reused:
@@ -433,7 +439,7 @@ def _real_calls(bundle: Bundle, arms: Sequence[Arm]) -> Iterator[tuple[Any, ...]
     simulated = {arm.name: arm.simulated for arm in arms}
     if all(simulated.values()) and not bundle.manifest.prices:  # each model in use has an entry
         return
-    columns = "arm purpose case_id repeat attempt reused error retries"
+    columns = "arm purpose case_id repeat attempt reused error failed_try retries"
     for row in rows(bundle, "model_calls", columns, ("input_tokens", "output_tokens", "cost_usd")):
         if row[0] in simulated and (row[1] in COSTS_APART or not simulated[row[0]]):
             yield row

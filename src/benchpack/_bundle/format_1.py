@@ -17,6 +17,7 @@ _BATCH_ROWS = 2000
 _ADDED: dict[TableName, dict[str, Any]] = {
     "trials": {"reader_cost_usd": 0.0},
     "scores": {"answered_by": None, "unchecked": None},
+    "model_calls": {"failed_try": False},
 }
 # A preset's evidence was "NAME (VERDICT): EVIDENCE" for each part, joined by "; ".
 _SKIPPED_PART = re.compile(r"(?:^|; )([^;\n]{1,200}?) \(skipped\): ")

@@ -137,7 +137,10 @@ def _shared_start(before: Sequence[Message], now: Sequence[Message]) -> int:
 
 def _fields_of(outcome: Reply | ModelError) -> dict[str, Any]:
     if isinstance(outcome, ModelError):
-        return {"error": str(outcome), "error_kind": outcome.kind}
+        fields: dict[str, Any] = {"error": str(outcome), "error_kind": outcome.kind}
+        if billed := outcome.billed:
+            fields |= {"failed_try": True, "usage": billed.usage, "cost_usd": billed.cost_usd}
+        return fields
     return {
         "reply": outcome.message,
         "finish_reason": outcome.finish_reason,

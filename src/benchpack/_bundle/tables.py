@@ -44,7 +44,7 @@ COLUMNS: dict[TableName, dict[str, str]] = {
         text="model purpose finish_reason error",
         int="step retries " + " ".join(_TOKENS),
         float="cost_usd seconds",
-        bool="reused",
+        bool="reused failed_try",
     ),
     "tool_calls": _columns(
         int="position step",

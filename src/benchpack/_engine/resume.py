@@ -143,8 +143,8 @@ async def _begin(bundle: Bundle, run: Run, stock: _Stock) -> None:
         write_off(key.folder(bundle.path))
     await upgrade_in_place(bundle, run)
     write_manifest(bundle.path, bundle.manifest)
-    if run.settings.max_cost is not None:
-        run.models.control.spent = stock.spent
+    if ledger := run.models.control.ledger:
+        ledger.spent = stock.spent
 
 
 def _take_stock(bundle: Bundle, rerun_lost: bool) -> _Stock:

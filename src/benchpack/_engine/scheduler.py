@@ -65,6 +65,7 @@ async def complete_bundle(
         nonlocal done
         while not control.problem and (key := next(remaining, None)):
             await finish(key)
+            control.end_trial(key)
             done += 1
             progress("trials", done, total)
             await asyncio.sleep(0)  # a simulated trial may never yield, and Ctrl-C must get through

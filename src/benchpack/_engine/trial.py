@@ -249,7 +249,9 @@ async def _store(workspace: Workspace, folder: Path, gateway: Gateway) -> None:
 def _model_calls(run: Run, case: Case, attempt: Attempt, clock: Clock) -> ModelCalls:
     # With too few cases to show that a refusal is no one case's fault, repeats stand in for them.
     name = case.id if len(run.cases) >= FIRST_CALLS else f"{case.id} {attempt.key.repeat}"
-    return ModelCalls(run.models, attempt.log, clock, attempt.recording, case=name)
+    return ModelCalls(
+        run.models, attempt.log, clock, attempt.recording, case=name, trial=attempt.key
+    )
 
 
 async def score(run: Run, arm: Arm, case: Case, trial: Trial, attempt: Attempt) -> TrialResult:

@@ -1,14 +1,16 @@
 """One trial's model calls: a logged reply if there is one, else a new one from the model."""
 
 import time
+from collections.abc import Hashable
 from dataclasses import replace
+from functools import partial
 
 from benchpack._base.clock import Clock
 from benchpack._bundle.log import Diverged, TrialLog
 from benchpack._gateway.replay import Recording, outcome_of
 from benchpack._gateway.turns import Turns
 from benchpack._models.models import Models
-from benchpack._models.retries import TRIES
+from benchpack._models.retries import TRIES, Caller
 from benchpack._spec.events import ANSWERED_STOPS, End, TrialStopped
 from benchpack._spec.messages import (
     SCORING_PURPOSES,
@@ -31,6 +33,7 @@ class ModelCalls:
         recording: Recording | None = None,
         tries: int = TRIES,
         case: str = "",
+        trial: Hashable = None,
     ) -> None:
         self.window = models.window
         self.tokens = 0
@@ -43,30 +46,49 @@ class ModelCalls:
         self._recording = recording
         self._tries = tries
         self._case = case
+        self._trial = trial
         self._turns = Turns()
 
     async def complete(self, model: str, purpose: Purpose, request: Request, step: int) -> Reply:
         """The reply is on disk before it is returned. Raises ModelError or TrialStopped."""
         if self._recording and purpose == "judge":
             request = self._recording.as_logged(model, request)
-        logged = self._recording.take(model, purpose, request, step) if self._recording else None
+        record = partial(self._record, model, purpose, request, step)
+        logged = None
+        while self._recording and (logged := self._recording.take(model, purpose, request, step)):
+            if not logged.failed_try:
+                break
+            record(outcome_of(logged), reused=True)
         sent = self._turns.to_send(model, purpose, request)
         if logged:
             self._clock.add(logged.seconds)
             outcome = outcome_of(logged)
         else:
             self._refuse_while_catching_up()
-            outcome = await self._ask(model, purpose, replace(sent, case=self._case))
-        self._log.append_call(purpose, model, step, request, outcome, reused=logged is not None)
-        self._log.flush()
+            caller = Caller(self._clock, self._trial, purpose, record)
+            outcome = await self._ask(model, replace(sent, case=self._case), caller)
+        record(outcome, reused=logged is not None)
         if isinstance(outcome, ModelError):
             raise outcome
         self._turns.remember(model, purpose, sent, outcome.message)
         self.replies += 1
-        self.cost_usd += outcome.cost_usd or 0
-        if outcome.usage:
-            self.tokens += outcome.usage.input_tokens + outcome.usage.output_tokens
         return outcome
+
+    def _record(
+        self,
+        model: str,
+        purpose: Purpose,
+        request: Request,
+        step: int,
+        outcome: Reply | ModelError,
+        reused: bool = False,
+    ) -> None:
+        self._log.append_call(purpose, model, step, request, outcome, reused)
+        self._log.flush()
+        if billed := outcome.billed if isinstance(outcome, ModelError) else outcome:
+            self.cost_usd += billed.cost_usd or 0
+            if billed.usage:
+                self.tokens += billed.usage.input_tokens + billed.usage.output_tokens
 
     def _refuse_while_catching_up(self) -> None:
         """While an attempt catches up with its log, no new call may be made."""
@@ -75,7 +97,8 @@ class ModelCalls:
                 raise TrialStopped(awaited[0].stop_reason, awaited[0].error or "")
             raise Diverged
 
-    async def _ask(self, name: str, purpose: Purpose, request: Request) -> Reply | ModelError:
+    async def _ask(self, name: str, request: Request, caller: Caller) -> Reply | ModelError:
+        purpose = caller.purpose
         model = self._models.connected(name, purpose)
         if model is None:
             with self._clock.paused():  # connecting may import a client
@@ -86,9 +109,9 @@ class ModelCalls:
         outcome: Reply | ModelError
         try:
             if purpose in SCORING_PURPOSES:
-                outcome = await self._models.json_modes.complete(model, request, self._clock, tries)
+                outcome = await self._models.json_modes.complete(model, request, caller, tries)
             else:
-                outcome = await model.complete(request, self._clock, tries)
+                outcome = await model.complete(request, caller, tries)
         except ModelError as error:
             outcome = error
         else:

@@ -103,7 +103,10 @@ def outcome_of(call: ModelCall) -> Reply | ModelError:
         return reply
     text = call.error or ""
     overflowed = text.startswith(_OVERFLOW_IN_FORMAT_1)
-    return ModelError(call.error_kind or ("overflow" if overflowed else "rejected"), text)
+    error = ModelError(call.error_kind or ("overflow" if overflowed else "rejected"), text)
+    if call.failed_try:
+        error.billed = Reply(Message("assistant"), call.usage, cost_usd=call.cost_usd)
+    return error
 
 
 def _paid_for(attempts: Sequence[Trial]) -> list[Prompt]:

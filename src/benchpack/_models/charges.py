@@ -4,11 +4,14 @@ from datetime import UTC, datetime
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from benchpack._spec.messages import Reply
+from benchpack._spec.messages import Reply, Request, Usage
 from benchpack._spec.results import OffPeak, OffPeakHours, Price, rates_for
 
 # Those that put the cost in every reply: litellm's prefix, and the host.
 _REPORT_COST = {"openrouter": "openrouter.ai", "xai": "api.x.ai", "perplexity": "api.perplexity.ai"}
+_AMPLE_TOKENS = 32_000
+_UNPRICED_CEILING = 1.0  # dollars
+_MESSAGE_OVERHEAD = 20  # characters
 
 
 def reports_cost(model: str, address: str | None) -> bool:
@@ -27,6 +30,21 @@ def cost_of(reply: Reply, price: Price | None, now: datetime | None = None) -> f
         reasoning = min(reply.reasoning_tokens, reply.usage.output_tokens)
         cost += reasoning * (rates.reasoning - rates.output) / 1e6
     return cost
+
+
+def size_of(request: Request) -> int:
+    """About how many characters its messages have."""
+    return sum(
+        _MESSAGE_OVERHEAD + len(each.content) + sum(len(call.arguments) for call in each.tool_calls)
+        for each in request.messages
+    )
+
+
+def ceiling_of(size: int, price: Price | None) -> float:
+    """What a call with a prompt of this size is unlikely to exceed."""
+    if not price:
+        return _UNPRICED_CEILING
+    return price.cost(Usage(max(size, _AMPLE_TOKENS), output_tokens=_AMPLE_TOKENS))
 
 
 def at_off_peak(price: Price) -> Price:

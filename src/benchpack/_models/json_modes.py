@@ -4,8 +4,7 @@ import json
 from dataclasses import replace
 from typing import Literal
 
-from benchpack._base.clock import Clock
-from benchpack._models.retries import Model
+from benchpack._models.retries import Caller, Model
 from benchpack._spec.messages import Message, ModelError, Reply, Request
 
 JsonMode = Literal["json_schema", "json_object", "text"]
@@ -18,14 +17,14 @@ class JsonModes:
     def __init__(self) -> None:
         self.worked: dict[Model, JsonMode] = {}
 
-    async def complete(self, model: Model, request: Request, clock: Clock, tries: int) -> Reply:
+    async def complete(self, model: Model, request: Request, caller: Caller, tries: int) -> Reply:
         wanted = request.params.get("response_format")
         if not isinstance(wanted, dict) or wanted.get("type") != "json_schema":
-            return await model.complete(request, clock, tries)
+            return await model.complete(request, caller, tries)
         refusals = []
         for mode in _BEST_FIRST[_BEST_FIRST.index(self.worked.get(model, "json_schema")) :]:
             try:
-                reply = await model.complete(_in_mode(request, mode), clock, tries)
+                reply = await model.complete(_in_mode(request, mode), caller, tries)
             except ModelError as error:
                 if error.kind != "rejected":
                     raise

@@ -13,6 +13,7 @@ from benchpack._models.routes import Route, Routes, split_address, without_route
 from benchpack._models.wire import responses
 from benchpack._models.wire.chat import reply_from_wire, request_to_wire, tool_to_wire
 from benchpack._models.wire.endings import restore_native_reason
+from benchpack._models.wire.usage import billed_in
 from benchpack._spec.messages import ModelError, Reply, Request
 
 # Without these, importing litellm fetches prices and loads a .env file.
@@ -72,6 +73,7 @@ class LitellmClient:
         if "claude" in model.lower() and not body["model"].startswith("openai/"):
             _mark_cache(body["messages"])
         details: dict[str, Any] = {}
+        reply = None
         try:
             reply = await delivered(litellm.acompletion(**body, logger_fn=details.update), details)
             if inside := error_in_reply(details.get("original_response"), body["model"], request):
@@ -83,9 +85,11 @@ class LitellmClient:
                 restore_native_reason(choice, details.get("original_response"))
             return reply_from_wire(reply)
         except Exception as error:
-            raise _explained(
-                error, body["model"], request, details.get("original_response")
-            ) from None
+            received = details.get("original_response")
+            explained = _explained(error, body["model"], request, received)
+            # Only litellm reads the usage of an API that is not OpenAI's.
+            explained.billed = billed_in(reply) or explained.billed
+            raise explained from None
 
     async def close(self) -> None:
         await litellm.close_litellm_async_clients()
@@ -151,6 +155,7 @@ def _output_limit(model: str, provider: str | None, request: Request) -> dict[st
 def _explained(error: Exception, model: str, request: Request, received: object) -> ModelError:
     explained = explain(error, model, request, received)
     explained.status = explained.status or getattr(error, "status_code", None)
+    explained.billed = explained.billed or billed_in(received)
     return explained
 
 

@@ -8,6 +8,7 @@ import httpx
 from benchpack._base.secrets import describe_exception, redact
 from benchpack._base.text import one_line
 from benchpack._models import failures
+from benchpack._models.wire.usage import billed_in
 from benchpack._spec.messages import ModelError, Request
 
 _KEY_VARIABLES = {
@@ -30,9 +31,11 @@ def explain(error: Exception, model: str, request: Request, received: object) ->
     for cause in reversed(chain):
         if isinstance(cause, httpx.HTTPStatusError):
             answer = cause.response
-            return failures.model_error(
+            refusal = failures.model_error(
                 answer.status_code, answer.text, answer.headers, request, _key_variable(model)
             )
+            refusal.billed = billed_in(answer.text)
+            return refusal
     for cause in reversed(chain):
         if isinstance(cause, httpx.TransportError | litellm.Timeout):
             return failures.connection_error(cause)

@@ -3,9 +3,9 @@
 import asyncio
 import random
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from benchpack._base.clock import Clock
@@ -15,10 +15,11 @@ from benchpack._base.secrets import hide, holds_secret
 from benchpack._base.text import count, one_line
 from benchpack._models.admission import FIRST_CALLS, Pace, Probation, Throttle
 from benchpack._models.budget import RunControl
-from benchpack._models.charges import cost_of
+from benchpack._models.charges import ceiling_of, cost_of, size_of
 from benchpack._models.failures import BadToolCall, FilteredPrompt, Refusal
+from benchpack._models.ledger import Call
 from benchpack._models.undercount import Undercount
-from benchpack._spec.messages import ModelError, Reply, Request
+from benchpack._spec.messages import ModelError, Purpose, Reply, Request, Usage
 from benchpack._spec.results import Price
 
 TRIES = 9
@@ -41,6 +42,24 @@ class Client(Protocol):
         """One try, with no retry; raises ModelError."""
 
     async def close(self) -> None: ...
+
+
+@dataclass(slots=True)
+class Caller:
+    """On whose time and account a call is made."""
+
+    clock: Clock
+    trial: Hashable
+    purpose: Purpose
+    record: Callable[[ModelError], None]  # logs a try that failed and was billed
+
+
+@dataclass(slots=True)
+class _Bill:
+    """What one try comes to. The cost is None from when it is sent until it ends."""
+
+    cost: float | None = 0.0
+    answered: bool = False
 
 
 def _without_keys(reply: Reply, request: Request) -> Reply:
@@ -79,15 +98,16 @@ class Model:
         self._retries = 0
         self._last_remark = -float(_QUIET_SECONDS)
 
-    async def complete(self, request: Request, clock: Clock, tries: int = TRIES) -> Reply:
+    async def complete(self, request: Request, caller: Caller, tries: int = TRIES) -> Reply:
         """Raises ModelError if this call cannot be had, and TrialStopped if the run is halted."""
+        clock = caller.clock
         retries = failures = 0
         while True:
             started = None
             try:
-                async with self._admitted(request, clock):
+                async with self._reserved(request, caller) as bill, self._admitted(request, clock):
                     started = time.monotonic()
-                    reply = await self._try(request)
+                    reply = await self._charged_try(request, caller, bill)
             except ModelError as error:
                 assert started is not None
                 clock.refund(time.monotonic() - started)
@@ -109,9 +129,25 @@ class Model:
                     self._halt_on_silence(started)
                 raise
             else:
-                cost, seconds = self._charge(reply), round(time.monotonic() - started, 6)
+                seconds = round(time.monotonic() - started, 6)
                 self._undercount.check(request, reply.usage)
-                return replace(reply, cost_usd=cost, seconds=seconds, retries=retries)
+                return replace(reply, seconds=seconds, retries=retries)
+
+    @asynccontextmanager
+    async def _reserved(self, request: Request, caller: Caller) -> AsyncIterator[_Bill]:
+        """Under --max-cost. It comes first, so that a call holds nothing else while it waits."""
+        bill, reservations = _Bill(), self._control.reservations
+        if not reservations:
+            yield bill
+            return
+        size = size_of(request)
+        kind = f"{caller.purpose} {self.name}"
+        call = Call(caller.trial, kind, size, ceiling_of(size, self._price))
+        try:
+            await self._control.wait_for_room(call, caller.clock)
+            yield bill
+        finally:
+            reservations.settle(call, bill.cost, bill.answered)
 
     @asynccontextmanager
     async def _admitted(self, request: Request, clock: Clock) -> AsyncIterator[None]:
@@ -136,6 +172,22 @@ class Model:
                 slow.cancel()
             self._probation.leave(request.case)
 
+    async def _charged_try(self, request: Request, caller: Caller, bill: _Bill) -> Reply:
+        bill.cost = None
+        try:
+            reply = self._priced(await self._try(request))
+        except ModelError as error:
+            bill.cost = 0
+            if error.billed:
+                error.billed = self._priced(error.billed)
+                bill.cost = error.billed.cost_usd
+                caller.record(error)
+                error.billed = None  # if it is the call's outcome too, it is not charged twice
+            raise
+        # A refusal that is passed on as a reply says nothing of what a real one costs.
+        bill.cost, bill.answered = reply.cost_usd, reply.usage != Usage()
+        return reply
+
     async def _try(self, request: Request) -> Reply:
         slow = asyncio.get_running_loop().call_later(_QUIET_SECONDS, self._remark_slow)
         rate_limited = False
@@ -144,6 +196,8 @@ class Model:
             reply = await self._client.complete(self.name, request)
         except (BadToolCall, FilteredPrompt) as refused:
             reply = refused.reply
+            if billed := refused.billed:
+                reply = replace(reply, usage=billed.usage, cost_usd=billed.cost_usd)
         except ModelError as error:
             rate_limited = error.kind == "rate_limit"
             raise
@@ -156,17 +210,14 @@ class Model:
         self._probation.end()
         return _without_keys(reply, request)
 
-    def _charge(self, reply: Reply) -> float | None:
+    def _priced(self, reply: Reply) -> Reply:
         cost = cost_of(reply, self._price)
-        if cost is not None:
-            self._control.spent += cost
-            return cost
-        if self._control.max_cost is not None:
+        if cost is None and self._control.max_cost is not None:
             lacks = "no usage that can be read" if self._price else "no cost and has no price"
             cause = f"{self.name} reported {lacks}, so --max-cost cannot be kept"
             fix = "Run without --max-cost." if self._price else "Run again with --price."
             self._control.halt("budget", Problem("", cause, fix))
-        return None
+        return replace(reply, cost_usd=cost)
 
     def _halt_on_same_refusal(self, error: ModelError, request: Request) -> None:
         # A judge that is refused its `response_format` asks again in a plainer way.

@@ -17,6 +17,7 @@ from benchpack._models.prices import listing
 from benchpack._models.routes import ROUTES, Route, Routes, route_url, without_route
 from benchpack._models.wire import responses
 from benchpack._models.wire.chat import reply_from_wire, request_to_wire
+from benchpack._models.wire.usage import billed_in
 from benchpack._spec.messages import ModelError, Reply, Request
 
 _CONNECT_SECONDS = 10
@@ -83,20 +84,28 @@ class ThinClient:
             raise connection_error(error) from None
         except ValueError as error:  # such as a line break in the key
             raise ModelError("setup", describe_exception(error)) from None
-        text = raw.decode(errors="replace")
+        text = raw.decode("utf-8-sig", errors="replace")
         if response.status != 200:
             refusal = model_error(response.status, text, response.headers, request)
-            refusal.status = response.status
+            refusal.status, refusal.billed = response.status, billed_in(text)
             raise refusal
         if not as_chat:
             return responses.reply_from_text(text)
-        if inside := error_in_reply(text, request):
-            raise inside
         try:
-            return reply_from_wire(json.loads(raw))
-        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
-            shown = one_line(redact(text), 300)
-            raise ModelError("server", f"the reply is not a chat completion: {shown}") from None
+            return _completion_in(text, request)
+        except ModelError as error:
+            error.billed = billed_in(text)
+            raise
 
     async def close(self) -> None:
         await self._session.close()
+
+
+def _completion_in(text: str, request: Request) -> Reply:
+    if inside := error_in_reply(text, request):
+        raise inside
+    try:
+        return reply_from_wire(json.loads(text, strict=False))
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+        shown = one_line(redact(text), 300)
+        raise ModelError("server", f"the reply is not a chat completion: {shown}") from None

@@ -105,7 +105,7 @@ def read_recording(name: str, trial: Trial) -> RecordedWork:
                 rounds[-1].results.append(part.result)
 
     tools = next((call.tools or [] for call in trial.model_calls if call.purpose == "agent"), [])
-    made = (call for call in trial.model_calls if call.purpose == "summary")
+    made = (call for call in trial.model_calls if call.purpose == "summary" and not call.failed_try)
     summaries = (summary_message(reply_in(call)) for call in made)
     lengths = [message_tokens(each) if each else None for each in summaries]
     return RecordedWork(name, system, task, tools, rounds, lengths)

@@ -77,6 +77,9 @@ class ModelCall(Stored):
     seconds: float = 0
     retries: int = 0
     reused: bool = Field(False, description="Taken from an earlier attempt or run; not paid again.")
+    failed_try: bool = Field(
+        False, description="A try that failed and was billed. The call's outcome has its own line."
+    )
 
 
 def reply_in(call: ModelCall) -> Reply | None:

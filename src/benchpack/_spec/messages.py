@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from benchpack._base.text import well_formed
+
 Role = Literal["system", "user", "assistant", "tool"]
 Purpose = Literal["agent", "summary", "judge", "reader"]
 AGENT_PURPOSES = ("agent", "summary")
@@ -100,12 +102,13 @@ class ModelError(Exception):
     def __init__(
         self, kind: ErrorKind, text: str, retry_after: float | None = None, *, fix: str = ""
     ) -> None:
-        super().__init__(text)
+        super().__init__(well_formed(text))
         self.kind = kind
         self.retry_after = retry_after
         self.fix = fix  # what the user can do about it, if that is known
         self.status: int | None = None  # of the HTTP reply, if one came
         self.retries = 0  # tries before this one
+        self.billed: Reply | None = None  # an empty reply with its usage, if it came with any
 
 
 def without_thinking(text: str) -> str:

@@ -106,15 +106,15 @@ class Trial:
         return [text for text in texts if text.strip()]
 
     @property
-    def _answered(self) -> list[ModelCall] | None:
+    def _billed(self) -> list[ModelCall] | None:
         if self.end and not self.end.metered:
             return None
-        return [call for call in self.model_calls if call.reply]
+        return [call for call in self.model_calls if call.reply or call.failed_try]
 
     @property
     def usage(self) -> Usage | None:
         """None when any of it is unknown."""
-        calls = self._answered
+        calls = self._billed
         known = [call.usage for call in calls or () if call.usage]
         if calls is None or len(known) < len(calls):
             return None
@@ -128,7 +128,7 @@ class Trial:
     @property
     def cost_usd(self) -> float | None:
         """None when any of it is unknown."""
-        calls = self._answered
+        calls = self._billed
         return None if calls is None else total_cost(calls)
 
     def prompts(self) -> Iterator[Prompt]:
@@ -146,5 +146,5 @@ class Trial:
 
 
 def total_cost(calls: Sequence[ModelCall]) -> float | None:
-    costs = [call.cost_usd for call in calls if call.reply]
+    costs = [call.cost_usd for call in calls if call.reply or call.failed_try]
     return None if None in costs else round(sum(cost or 0 for cost in costs), 12)

@@ -22,6 +22,7 @@ from benchpack._bundle import Bundle, TrialKey
 from benchpack._bundle.layout import EVENTS
 from benchpack._bundle.log import paid_in
 from benchpack._engine.cluster import worker
+from benchpack._engine.cluster.reservations import Granter
 from benchpack._engine.cluster.worker import Kit, Lost, NeedsKit, Played, dask
 from benchpack._engine.run import Run
 
@@ -108,6 +109,8 @@ class Dispatch:
         self._equipping: dict[str, asyncio.Task[None]] = {}
         self._logged: dict[TrialKey, int] = {}  # for the trials in flight, their log's length
         self._halt_sent: asyncio.Future[Any] | None = None
+        ledger = self._control.ledger
+        self._granter = Granter(ledger, self._let_call) if ledger else None
         self._watch = asyncio.ensure_future(self._until_no_workers())
         client.subscribe_topic(self._kit.session, self._hear)
 
@@ -115,7 +118,6 @@ class Dispatch:
         """A worker's death costs only its calls in flight: the log comes back as it is written."""
         folder = key.folder(self._bundle)
         for _ in range(_MOST_TRIES):
-            self._control.check_budget()
             if self._control.problem:
                 return
             outcome = await self._submit(key, folder)
@@ -134,6 +136,8 @@ class Dispatch:
     async def aclose(self) -> None:
         for task in (self._watch, *self._equipping.values()):
             task.cancel()
+        if self._granter:
+            self._granter.close()
         with suppress(Exception):  # a session that cannot be reached ends by itself
             closing = self._client.run(worker.close_session, self._kit.session, on_error="ignore")
             await asyncio.wait_for(closing, 1)
@@ -144,7 +148,16 @@ class Dispatch:
             for name, content in worker.pack_folder(folder).items()
             if "/" not in name
         }
-        self._logged[key] = len(so_far.get(EVENTS, b""))
+        self._logged[key] = logged = len(so_far.get(EVENTS, b""))
+        if not self._granter:
+            return await self._play(key, so_far)
+        self._granter.begin(key)
+        outcome = await self._play(key, so_far)
+        paid = paid_in(outcome.folder[EVENTS][logged:]) if isinstance(outcome, Played) else None
+        self._granter.end(key, paid)
+        return outcome
+
+    async def _play(self, key: TrialKey, so_far: worker.Folder) -> Played | NeedsKit | Lost:
         ticket = f"trial-{os.urandom(12).hex()}"
         try:
             task = partial(worker.play, self._kit.session, ticket, key, so_far)
@@ -193,6 +206,8 @@ class Dispatch:
         message = event[1]
         if "warning" in message:
             log.warning("%s", message["warning"])
+        elif "call" in message and self._granter:
+            self._granter.hear(message)
         else:
             with suppress(OSError):  # the trial's result meets the same error, and reports it
                 self._hear_log(TrialKey(*message["key"]), message["offset"], message["lines"])
@@ -208,11 +223,11 @@ class Dispatch:
             file.truncate(length)
             file.write(new)
         self._logged[key] += len(new)
-        if self._control.max_cost is not None:
-            self._control.spent += paid_in(new)
-            self._control.check_budget()
-            if self._control.problem:
-                self._pass_on_halt()
+
+    async def _let_call(self, address: str, ids: list[str]) -> None:
+        problem = self._control.problem
+        halted = (self._control.reason, problem) if problem else None
+        await self._client.run(worker.let_call, self._kit.session, ids, halted, workers=[address])
 
     def _pass_on_halt(self) -> None:
         if not self._halt_sent:

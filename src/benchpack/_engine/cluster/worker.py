@@ -22,6 +22,7 @@ from benchpack._base.secrets import withhold_in_addresses
 from benchpack._base.version import __version__
 from benchpack._bundle import TrialKey
 from benchpack._bundle.layout import RESULT
+from benchpack._engine.cluster.reservations import Asker
 from benchpack._engine.plan import restore_player
 from benchpack._engine.run import Run
 from benchpack._engine.trial import finish_trial
@@ -115,6 +116,13 @@ def halt_session(name: str, reason: StopReason, problem: Problem) -> None:
         session.loop.call_soon_threadsafe(session.control.halt, reason, problem)
 
 
+def let_call(name: str, ids: list[str], halted: tuple[StopReason, Problem] | None) -> None:
+    if halted:
+        halt_session(name, *halted)
+    if session := _sessions.get(name):
+        session.loop.call_soon_threadsafe(session.asker.hear, ids)
+
+
 def close_session(name: str) -> None:
     if session := _sessions.pop(name, None):
         session.loop.call_soon_threadsafe(session.closing.set)
@@ -198,6 +206,10 @@ class _Session(logging.Handler):
             await run.load_data(at_hand=inputs)
             run.connect_models()
             self.control = run.models.control
+            send = partial(self._worker.log_event, kit.session)
+            self.asker = Asker(self.control, self._worker.address, send)
+            if self.control.reservations:
+                self.control.reservations = self.asker
             _sessions[kit.session] = self
             self.ready.set_result(None)
             await self._until_closed_or_idle()

@@ -18,6 +18,7 @@ from benchpack._models.wire.provider_fields import (
     attach_fields,
     fields_of_reply,
     fields_of_request,
+    parts_of,
     text_of,
 )
 from benchpack._models.wire.usage import with_usage
@@ -89,8 +90,8 @@ def _call_to_wire(call: ToolCall) -> Json:
 
 def message_from_wire(wire: Mapping[str, Any], *, is_reply: bool = False) -> Message:
     content = wire.get("content") or wire.get("refusal") or ""
-    if isinstance(content, list):
-        content = text_of(content)
+    if isinstance(content, list) or (isinstance(content, dict) and "text" in content):
+        content = text_of(parts_of(content))
     calls = tuple(_call_from_wire(call, n) for n, call in enumerate(wire.get("tool_calls") or ()))
     return Message(
         _ROLES[wire.get("role") or "assistant"],
@@ -126,10 +127,20 @@ def reply_from_wire(body: Mapping[str, Any]) -> Reply:
     if choice.get("error"):
         shown = one_line(well_formed(redact(str(choice["error"]))), 300)
         raise ModelError("server", f"the reply broke off: {shown}")
-    message = message_from_wire(
-        {**message_in(choice), "role": "assistant", "tool_call_id": None}, is_reply=True
-    )
+    said = message_in(choice)
+    mended = {"role": "assistant", "tool_call_id": None, "tool_calls": _calls_in(said)}
+    message = message_from_wire({**said, **mended}, is_reply=True)
     return with_usage(reply_ending_as(choice, message), body.get("usage"))
+
+
+def _calls_in(message: Mapping[str, Any]) -> list[Json]:
+    """A call that names no function is kept too: the agent is told that there is no such tool."""
+    calls = message.get("tool_calls") or []
+    return [
+        call if isinstance(call.get("function"), dict) else call | {"function": {}}
+        for call in (calls if isinstance(calls, list) else [calls])
+        if isinstance(call, dict)
+    ]
 
 
 # The server's side

@@ -18,7 +18,7 @@ def reply_ending_as(choice: Mapping[str, Any], message: Message) -> Reply:
     """The reply, with a chat completion's finish reason in the same words for every provider."""
     given = _word(choice.get("finish_reason"))
     fields = choice.get("provider_specific_fields") or choice  # litellm's place, or OpenRouter's
-    native = _word(fields.get("native_finish_reason"))
+    native = _word(fields.get("native_finish_reason")) if isinstance(fields, Mapping) else None
     for word in (given, native):
         if word and word.lower() in _BROKEN_OFF:
             raise ModelError("server", f'the reply broke off with the finish reason "{word}"')

@@ -31,8 +31,8 @@ def fields_of_reply(wire: Mapping[str, Any], call_ids: Sequence[str]) -> str | N
     calls = [_extras(call, CALL_KEYS) for call in wire.get("tool_calls") or ()]
     if any(calls):
         fields["tool_calls"] = [{"id": id} | call for id, call in zip(call_ids, calls, strict=True)]
-    parts = wire.get("content")
-    if isinstance(parts, list) and any(part.get("type", "text") != "text" for part in parts):
+    parts = parts_of(content) if isinstance(content := wire.get("content"), list) else []
+    if any(part.get("type", "text") != "text" for part in parts):
         fields["content"] = parts
     return _stored(fields)
 
@@ -56,8 +56,15 @@ def attach_fields(wire: Json, message: Message) -> None:
     wire |= fields
 
 
-def text_of(parts: Sequence[Mapping[str, Any]]) -> str:
-    return "".join(part.get("text") or "" for part in parts)
+def parts_of(content: object) -> list[Mapping[str, Any]]:
+    """A content as a list of parts, though it be one part, or hold bare text or nulls."""
+    listed = content if isinstance(content, list) else [content]
+    parts = ({"type": "text", "text": each} if isinstance(each, str) else each for each in listed)
+    return [part for part in parts if isinstance(part, Mapping)]
+
+
+def text_of(parts: Sequence[Mapping[str, Any]], key: str = "text") -> str:
+    return "".join(str(part[key]) for part in parts if part.get(key) is not None)
 
 
 def bound_to_history(fields: str, model: str) -> bool:

@@ -17,6 +17,8 @@ from benchpack._base.text import one_line, well_formed
 from benchpack._models.failures import model_error
 from benchpack._models.prices import listing
 from benchpack._models.wire import Json, chat
+from benchpack._models.wire.provider_fields import parts_of, text_of
+from benchpack._models.wire.usage import billed_in
 from benchpack._spec.messages import Message, ModelError, Reply, Request, ToolInfo
 
 _ITEMS = "output_items"  # their key in a message's provider fields
@@ -121,10 +123,15 @@ def _wording(message: Message) -> object:
 
 def reply_from_text(text: str) -> Reply:
     try:
-        return reply_from_wire(json.loads(text))
+        return reply_from_wire(json.loads(text, strict=False))
+    except ModelError as error:
+        error.billed = billed_in(text)
+        raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         shown = one_line(well_formed(redact(text)), 300)
-        raise ModelError("server", f"the reply is not a response: {shown}") from None
+        unreadable = ModelError("server", f"the reply is not a response: {shown}")
+        unreadable.billed = billed_in(text)
+        raise unreadable from None
 
 
 def reply_from_wire(body: Mapping[str, Any]) -> Reply:
@@ -136,11 +143,15 @@ def reply_from_wire(body: Mapping[str, Any]) -> Reply:
     if body.get("status") not in (None, "completed", "incomplete"):
         status_shown = json.dumps(body["status"])[:40]
         raise ModelError("server", f"the reply broke off with the status {status_shown}")
-    items = [_without_nulls(item) for item in body["output"]]
+    items = [_without_nulls(item) for item in body["output"] if _is_item(item)]
     reply = chat.reply_from_wire({"choices": [_as_choice(body, items)], "usage": body.get("usage")})
     kept = _returnable(items)
     fields = well_formed(json.dumps({_ITEMS: kept}, ensure_ascii=False)) if kept else None
     return replace(reply, message=replace(reply.message, provider_fields=fields))
+
+
+def _is_item(item: object) -> bool:
+    return isinstance(item, Mapping) and item.get("type") is not None
 
 
 def _without_nulls(item: Mapping[str, Any]) -> Json:
@@ -153,7 +164,7 @@ def _as_chat_message(items: Sequence[Json]) -> Json:
     messages = [item for item in messages if item.get("phase") == "final_answer"] or messages
 
     def joined(key: str) -> str:
-        texts = ("".join(part.get(key) or "" for part in each["content"]) for each in messages)
+        texts = (text_of(parts_of(each.get("content")), key) for each in messages)
         return "\n\n".join(filter(None, texts))
 
     calls = [

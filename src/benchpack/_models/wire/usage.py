@@ -3,10 +3,11 @@
 Nothing here raises. The reply is already paid for, so what cannot be read is only unknown.
 """
 
+import json
 from collections.abc import Mapping
 from dataclasses import replace
 
-from benchpack._spec.messages import Reply, Usage
+from benchpack._spec.messages import Message, Reply, Usage
 
 _LARGEST = 10**12  # sums of counts must fit the tables' 64 bits
 _XAI_TICKS_PER_DOLLAR = 10**10
@@ -37,6 +38,20 @@ _REASONING = (
 def with_usage(reply: Reply, wire: object) -> Reply:
     usage, cost, reasoning = usage_from_wire(wire), cost_from_wire(wire), _count(wire, *_REASONING)
     return replace(reply, usage=usage, cost_usd=cost, reasoning_tokens=reasoning or 0)
+
+
+def billed_in(body: object) -> Reply | None:
+    """The usage in the body of a failed try, as an empty reply. None if it claims no use."""
+    try:
+        body = json.loads(body, strict=False) if isinstance(body, str) else body
+    except (ValueError, RecursionError):
+        return None
+    wire = _at(body, "usage") or _at(body, "error.usage")
+    if not wire:
+        return None
+    billed = with_usage(Reply(Message("assistant"), None), wire)
+    counted_nothing = _count(wire, *_PROMPT, *_OUTPUT, "total_tokens") == 0 and not billed.cost_usd
+    return None if counted_nothing else billed
 
 
 def usage_from_wire(wire: object) -> Usage | None:
