@@ -31,7 +31,7 @@ def run(server, pack, **options):
 
 
 def spend(bundle):
-    return bench("show", bundle.path, "--json").json["spend"]
+    return vars(benchpack.summarize(bundle).spend)
 
 
 def answer(request, lookups):
@@ -51,7 +51,7 @@ FAILURES = [
 ]
 ODDITIES = [
     lambda said: said,
-    lambda said: said | {"reasoning_content": "hm \ud800", "\udfff": [{"a": "\ud800"}]},
+    lambda said: said | {"reasoning_content": "hm \ud800", "extra": [{"a": "\ud800"}]},
     lambda said: said | {"content": [None, {"text": None}, said["content"] or ""]},
     lambda said: said | {"content": {"type": "text", "text": said["content"]}},
     lambda said: said | {"tool_calls": [None, *said.get("tool_calls", ())]},
@@ -75,7 +75,7 @@ def test_a_mix_of_odd_replies_adds_up_to_the_servers_count(serve_model, short_wa
     server = serve_model(respond)
     pack = lookup_pack(12, scorers=[JUDGE])
     bundle = run(server, pack, judge_model="j", concurrency=1, client=client)
-    assert column(bundle, "trials", "outcome") == ["pass"] * 12
+    assert [each.reason for each in bundle.results() if each.outcome != "pass"] == []
     assert delivered == {"m": 36, "j": 12}
     assert sum(column(bundle, "trials", "cost_usd")) == pytest.approx(cents["m"] / 100)
     assert sum(column(bundle, "trials", "judge_cost_usd")) == pytest.approx(cents["j"] / 100)
@@ -97,6 +97,7 @@ def test_a_failed_response_is_charged(serve_model, short_waits):
 def test_odd_bytes_and_calls_are_bought_once(serve_model):
     odd_calls = calls(("lookup\ud800", "{}"), ("lookup", {"query": "\ud800"}))
     odd_calls["tool_calls"] += [{"function": None}, {"function": {"arguments": {"\ud800": 1}}}]
+    odd_calls["\udfff"] = 1
     last = "\ufeff" + json.dumps(completion("42 TAB", usage(1))).replace("TAB", "\t")
     replies = iter([odd_calls, Raw(200, last)])
     server = serve_model(lambda _: next(replies))

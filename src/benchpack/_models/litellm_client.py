@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from typing import Any
 
 from benchpack._models.litellm_failures import error_in_reply, explain
@@ -81,7 +82,10 @@ class LitellmClient:
             if not reply["choices"] and "gemini" in model:  # how it may answer a blocked prompt
                 reply["choices"] = [{"message": {"content": ""}, "finish_reason": "content_filter"}]
             for choice in reply["choices"]:
-                choice["message"] = as_it_came(choice["message"], details.get("original_response"))
+                with suppress(TypeError, AttributeError, LookupError):  # too odd to mend, yet paid
+                    choice["message"] = as_it_came(
+                        choice["message"], details.get("original_response")
+                    )
                 restore_native_reason(choice, details.get("original_response"))
             return reply_from_wire(reply)
         except Exception as error:

@@ -50,8 +50,8 @@ def billed_in(body: object) -> Reply | None:
     if not wire:
         return None
     billed = with_usage(Reply(Message("assistant"), None), wire)
-    counted_nothing = _count(wire, *_PROMPT, *_OUTPUT, "total_tokens") == 0 and not billed.cost_usd
-    return None if counted_nothing else billed
+    some_use = _count(wire, *_OUTPUT, "total_tokens") or billed.cost_usd
+    return billed if some_use or _count(wire, *_PROMPT) != 0 else None
 
 
 def usage_from_wire(wire: object) -> Usage | None:
