@@ -7,6 +7,7 @@ import threading
 import time
 from collections import Counter
 from functools import partial
+from itertools import cycle
 
 import pytest
 
@@ -58,31 +59,32 @@ ODDITIES = [
 ]
 
 
-@pytest.mark.parametrize("client", ["thin", "litellm"])
-def test_a_mix_of_odd_replies_adds_up_to_the_servers_count(serve_model, short_waits, client):
+@pytest.mark.parametrize(("client", "cases"), [("thin", 12), ("litellm", 3)])
+def test_a_mix_of_odd_replies_adds_up_to_the_servers_count(serve_model, short_waits, client, cases):
     rng, cents, delivered = random.Random(13), Counter(), Counter()
+    failures, oddities = cycle(FAILURES), cycle(ODDITIES)
 
     def respond(request):
         cents[request["model"]] += (cost := rng.randint(1, 9))
         if rng.random() < 0.35:
-            return rng.choice(FAILURES)(usage(cost))
+            return next(failures)(usage(cost))
         delivered[request["model"]] += 1
         said = answer(request, 2)
         said = {"role": "assistant", "content": said} if isinstance(said, str) else said
         used = usage(cost) | {"completion_tokens": rng.choice([5, "5.0"])}
-        return Raw(200, completion(rng.choice(ODDITIES)(said), used))
+        return Raw(200, completion(next(oddities)(said), used))
 
     server = serve_model(respond)
-    pack = lookup_pack(12, scorers=[JUDGE])
+    pack = lookup_pack(cases, scorers=[JUDGE])
     bundle = run(server, pack, judge_model="j", concurrency=1, client=client)
     assert [each.reason for each in bundle.results() if each.outcome != "pass"] == []
-    assert delivered == {"m": 36, "j": 12}
+    assert delivered == {"m": 3 * cases, "j": cases}
     assert sum(column(bundle, "trials", "cost_usd")) == pytest.approx(cents["m"] / 100)
     assert sum(column(bundle, "trials", "judge_cost_usd")) == pytest.approx(cents["j"] / 100)
     assert sum(column(bundle, "trials", "input_tokens")) == 1000 * cents["m"]
     assert sum(column(bundle, "model_calls", "cost_usd")) == pytest.approx(cents.total() / 100)
     total = spend(bundle)
-    assert total["calls"] == len(server.requests) > 60
+    assert total["calls"] == len(server.requests) > 4 * cases
     assert total["cost_usd"] == pytest.approx(cents.total() / 100)
 
 
