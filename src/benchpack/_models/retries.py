@@ -4,7 +4,7 @@ import asyncio
 import random
 import time
 from collections.abc import AsyncIterator, Callable, Hashable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -104,8 +104,10 @@ class Model:
         retries = failures = 0
         while True:
             started = None
+            capped = self._control.reservations
+            reserved = self._reserved(request, caller) if capped else nullcontext(_Bill())
             try:
-                async with self._reserved(request, caller) as bill, self._admitted(request, clock):
+                async with reserved as bill, self._admitted(request, clock):
                     started = time.monotonic()
                     reply = await self._charged_try(request, caller, bill)
             except ModelError as error:
@@ -137,9 +139,7 @@ class Model:
     async def _reserved(self, request: Request, caller: Caller) -> AsyncIterator[_Bill]:
         """Under --max-cost. It comes first, so that a call holds nothing else while it waits."""
         bill, reservations = _Bill(), self._control.reservations
-        if not reservations:
-            yield bill
-            return
+        assert reservations
         size = size_of(request)
         kind = f"{caller.purpose} {self.name}"
         call = Call(caller.trial, kind, size, ceiling_of(size, self._price))
