@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from functools import partial
 from itertools import cycle
+from pathlib import Path
 
 import pytest
 
@@ -136,7 +137,8 @@ def test_a_kill_after_a_failed_try_loses_no_charge(serve_model, short_waits, lin
     folder = run(serve_model(lambda _: next(replies)), lookup_pack(), out="out").trial("c0").folder
     lines = (folder / "events.jsonl").read_bytes().splitlines(keepends=True)
     (folder / "events.jsonl").write_bytes(b"".join(lines[:lines_kept]))
-    (folder / "result.json").unlink()
+    for later in (folder / "result.json", *Path("out").glob("*.parquet")):
+        later.unlink()
     bundle = benchpack.resume("out")
     assert [(each.attempt, each.cost_usd) for each in bundle.results()] == [(1, 0.03)]
     assert spend(bundle)["cost_usd"] == 0.03

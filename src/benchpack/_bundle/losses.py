@@ -369,10 +369,11 @@ def _bears_out(result: TrialResult, events: Sequence[Event]) -> bool:
 
 def _unlogged(trial: Row, calls: Sequence[Row]) -> list[Row]:
     """Rows for the calls that only a trial's totals still tell of. The first has their sum."""
-    known = [row for row in calls if row["attempt"] == trial["attempt"] and row["error"] is None]
+    billed = (row for row in calls if row["error"] is None or row["failed_try"])
+    known = [row for row in billed if row["attempt"] == trial["attempt"]]
     blank = dict.fromkeys(COLUMNS["model_calls"]) | {"finish_reason": "lost", "retries": 0}
     blank |= {name: trial[name] for name in ("run_id", *TrialKey._fields, "attempt")}
-    blank |= {"reused": False}
+    blank |= {"reused": False, "failed_try": False}
     own = [row for row in known if row["purpose"] in AGENT_PURPOSES]
 
     def rest(name: str) -> Any:
