@@ -383,7 +383,8 @@ def _unlogged(trial: Row, calls: Sequence[Row]) -> list[Row]:
         return max(0, trial[name] - sum(row[name] or 0 for row in own))
 
     rows: list[Row] = []
-    for step in range(sum(row["purpose"] == "agent" for row in own), trial["steps"]):
+    logged_steps = sum(row["purpose"] == "agent" and not row["failed_try"] for row in own)
+    for step in range(logged_steps, trial["steps"]):
         sums = {name: 0 if rows else rest(name) for name in (*_TOKENS, "cost_usd")}
         rows.append(blank | sums | {"purpose": "agent", "model": trial["model"], "step": step + 1})
     for purpose in ("judge", "reader"):
