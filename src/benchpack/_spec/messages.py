@@ -62,10 +62,7 @@ class Usage:
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """What a model is asked.
-
-    Public: messages, tools and params.
-    """
+    """What a model is asked."""
 
     messages: Sequence[Message]
     tools: Sequence[ToolInfo] = ()
