@@ -1,11 +1,14 @@
 """A pack's regular expressions, bounded in size and in time."""
 
 import re
+import time
 from itertools import islice
+from typing import Any
 
 from benchpack._base import limits
 from benchpack._base.text import one_line
 
+_OWN_SHARE = 0.9
 _PIECE = re.compile(
     r"\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]|\{(?P<times>\d{1,12})(?:,\d*)?\}|.", re.DOTALL
 )
@@ -13,16 +16,27 @@ _PIECE = re.compile(
 
 def matches(pattern: str, text: str, most: int | None = None) -> list[str]:
     """Of each match, the first group that took part, or else all of it."""
-    import regex
-
-    try:
-        found = list(islice(regex.finditer(pattern, text, timeout=limits.REGEX_SECONDS), most))
-    except TimeoutError:
-        cause = f"/{one_line(pattern, 80)}/ ran for more than {limits.REGEX_SECONDS:g} seconds"
-        raise TimeoutError(f"{cause}. Remove its nested repeats.") from None
+    found = _search(pattern, text, most)
     return [
         next((group for group in each.groups() if group is not None), each[0]) for each in found
     ]
+
+
+def _search(pattern: str, text: str, most: int | None) -> list[Any]:
+    """The library's time-out counts other threads' work too, so it is raised until ours is up."""
+    import regex
+
+    allowed = limits.REGEX_SECONDS
+    while True:
+        started = time.thread_time()
+        try:
+            return list(islice(regex.finditer(pattern, text, timeout=allowed), most))
+        except TimeoutError:
+            if time.thread_time() - started >= limits.REGEX_SECONDS * _OWN_SHARE:
+                break
+            allowed *= 2
+    cause = f"/{one_line(pattern, 80)}/ ran for more than {limits.REGEX_SECONDS:g} seconds"
+    raise TimeoutError(f"{cause}. Remove its nested repeats.")
 
 
 def refusal(pattern: str) -> str | None:

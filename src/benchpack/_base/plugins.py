@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from benchpack._base.errors import bad_input, did_you_mean
+from benchpack._base.escapes import is_ctrl_c
 from benchpack._base.files import sha256_file
 from benchpack._base.pack_modules import import_from_pack
 
@@ -79,7 +80,9 @@ def load_target(
             raise FileNotFoundError(f"no file {source} in {folder}")
         else:
             module = sys.modules.get(source) or importlib.import_module(source)
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
+        if is_ctrl_c(error):
+            raise
         cause = f"cannot be imported: {type(error).__name__}: {error}"
         raise bad_input(target, cause, "Mend the module, or install what it needs.") from error
     found: Callable[..., Any] | None = getattr(module, name, None)

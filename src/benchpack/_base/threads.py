@@ -3,27 +3,73 @@
 import asyncio
 import threading
 from collections.abc import Callable, Coroutine
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
 from typing import Any, TypeVar
+
+from benchpack._base.clock import Clock, current_clock
+from benchpack._base.escapes import ordinary
 
 T = TypeVar("T")
 
 
-async def in_daemon_thread(call: Callable[[], T]) -> T:
-    """Unlike asyncio.to_thread, a call that hangs holds up neither other calls nor Ctrl-C."""
+async def in_daemon_thread(call: Callable[[], T], *, interruptible: bool = False) -> T:
+    """A call that hangs holds up neither other calls nor Ctrl-C. Its exceptions are ordinary ones.
+
+    An `interruptible` call is ended when it is cancelled.
+    """
+
+    def safely() -> T:
+        try:
+            return call()
+        except BaseException as error:
+            raise ordinary(error) from error.__cause__
+
+    thread, outcome = _start(safely)
+    try:
+        return await asyncio.wrap_future(outcome)
+    finally:
+        if interruptible and not outcome.done():
+            interrupt(thread)
+
+
+class UnsharedThreads(ThreadPoolExecutor):
+    """For asyncio.to_thread: a trial's call waits for no other trial's, nor the exit for it."""
+
+    def submit(self, call: Callable[..., T], /, *args: Any, **named: Any) -> Future[T]:
+        if current_clock.get() is None:
+            return super().submit(call, *args, **named)
+        return _start(partial(call, *args, **named))[1]
+
+
+def _start(call: Callable[[], T]) -> tuple[threading.Thread, Future[T]]:
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()
+    clock = current_clock.get() or Clock(0)
 
     def run() -> None:
         try:
-            outcome.set_result(call())
+            with clock.in_thread():
+                result = call()
         except BaseException as error:
-            # SystemExit would end the run, and a future cannot carry StopIteration.
-            safe = isinstance(error, Exception) and not isinstance(error, StopIteration)
-            outcome.set_exception(error if safe else RuntimeError(f"it raised {error!r}"))
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(result)
 
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(outcome)
+    thread = threading.Thread(target=copy_context().run, args=(run,), daemon=True)
+    with clock.paused():  # starting waits for the thread's turn
+        thread.start()
+    return thread, outcome
+
+
+def interrupt(thread: threading.Thread) -> None:
+    """Raise SystemExit in a thread that was given up, or its endless loop would slow all others."""
+    import ctypes
+
+    if thread.ident and thread.is_alive():
+        exception = ctypes.py_object(SystemExit)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident), exception)
 
 
 def in_event_loop() -> bool:
@@ -36,9 +82,12 @@ def in_event_loop() -> bool:
 
 def wait_for(work: Coroutine[Any, Any, T]) -> T:
     """Run to the end, also where a loop is running already, as in a notebook."""
-    if not in_event_loop():
-        return asyncio.run(work)
-    from concurrent.futures import ThreadPoolExecutor
 
+    async def main() -> T:
+        asyncio.get_running_loop().set_default_executor(UnsharedThreads())
+        return await work
+
+    if not in_event_loop():
+        return asyncio.run(main())
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, work).result()
+        return thread.submit(asyncio.run, main()).result()

@@ -8,6 +8,7 @@ from typing import Any
 
 from benchpack._base.errors import BenchError, Incomplete, Problem, bad_input
 from benchpack._base.files import write_atomic
+from benchpack._base.loop_time import watched
 from benchpack._base.plugins import require_extra
 from benchpack._base.progress import Progress
 from benchpack._bundle import Bundle, TrialKey, layout
@@ -73,7 +74,8 @@ async def complete_bundle(
     progress("trials", 0, total)
     workers = min(bundle.manifest.settings.concurrency, total)
     try:
-        await all_or_first_error([work() for _ in range(workers)])
+        with watched():
+            await all_or_first_error([work() for _ in range(workers)])
         if control.problem:
             write_atomic(bundle.path / layout.STOPPED, str(control.problem))
         rebuild_tables(bundle)

@@ -7,7 +7,6 @@ the stored attempt into a result.
 import asyncio
 import errno
 import shutil
-import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -15,9 +14,10 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from benchpack._base.clock import Clock
+from benchpack._base.clock import Clock, OutOfTime
 from benchpack._base.errors import BenchError
 from benchpack._base.files import write_atomic
+from benchpack._base.loop_time import free_time
 from benchpack._base.progress import log as logger
 from benchpack._base.secrets import describe_exception, hide_in_files, known_secrets
 from benchpack._base.text import well_formed
@@ -159,11 +159,11 @@ async def play(run: Run, player: Player, case: Case, agent: Agent, attempt: Atte
                 window=runner.window,
             )
             said = await _run_agent(agent, brief, gateway, clock, models)
+            seconds = round(clock.elapsed, 6)
             as_logged = _logged_as_the_answer(said, log)
             thinking, answer = ("", said) if as_logged else split_thinking(said)
             if thinking:
                 log.append(Note(kind="thinking", text=thinking))
-            seconds = round(clock.elapsed, 6)
             tools.log_unfinished()
         await _store(workspace, attempt.folder, gateway)
     finally:
@@ -202,22 +202,22 @@ def _is_beyond_the_trial(error: BaseException) -> bool:
 async def _run_agent(
     agent: Agent, brief: Brief, gateway: Gateway, clock: Clock, models: ModelCalls
 ) -> str:
-    timeout = asyncio.timeout(brief.limits.seconds)
+    async def work() -> object:
+        return await agent(brief, gateway)
+
     answer: object = ""
     try:
-        async with timeout:
-            clock.timeout = timeout
-            try:
-                answer = await agent(brief, gateway)
-            finally:
-                clock.timeout = None
+        answer = await clock.run(work())
     except TrialStopped as stopped:
         gateway.stop(stopped.reason, stopped)
-    except (Exception, SystemExit) as error:
-        if not timeout.expired():
-            gateway.stop("agent_crash", describe_exception(error))
-    if timeout.expired() or clock.elapsed > clock.limit:
+    except OutOfTime:
+        pass
+    except Exception as error:
+        gateway.stop("agent_crash", describe_exception(error))
+    if clock.expired or clock.elapsed > clock.limit:
         _stop_for_time(gateway, clock, models)
+    if isinstance(answer, str) and gateway.refuses_length(answer):
+        return ""
     if not isinstance(answer, str | None):
         gateway.stop("agent_crash", f"the agent returned {type(answer).__name__}, not text")
     return well_formed(answer) if isinstance(answer, str) else ""
@@ -226,7 +226,7 @@ async def _run_agent(
 def _stop_for_time(gateway: Gateway, clock: Clock, models: ModelCalls) -> None:
     """A provider that hangs must not be scored as a slow agent."""
     if models.waiting_since is not None:
-        waited = time.monotonic() - models.waiting_since
+        waited = free_time() - models.waiting_since
         if not models.replies or waited > max(_STALLED_SECONDS, clock.limit / 2):
             gateway.stop("provider_error", f"the model gave no reply in {waited:.1f} s")
     gateway.stop("time_limit", f"reached the limit of {clock.limit:g} s")

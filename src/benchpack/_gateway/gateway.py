@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from benchpack._base.clock import Clock
+from benchpack._base.limits import ANSWER_CHARS
 from benchpack._base.secrets import describe_exception
 from benchpack._base.text import count, well_formed
 from benchpack._bundle.log import TrialLog
@@ -139,6 +140,7 @@ class Gateway:
 
     async def end_turn(self, text: str) -> str | None:
         """Say something to the user. With no reply, it is the final answer: return it."""
+        self.refuses_length(text)
         await self._raise_if_stopped()
         with self._guarded():
             turn = await self._tools.tell_user(self._heard(well_formed(text)), "message")
@@ -168,6 +170,13 @@ class Gateway:
             self.stopped = TrialStopped(reason, well_formed(str(detail)))
             self._clock.end_within(_GRACE_SECONDS)
         return self.stopped
+
+    def refuses_length(self, said: str) -> bool:
+        """End the trial if this is too long to be an answer."""
+        if too_long := len(said) > ANSWER_CHARS:
+            cause = f"the answer has {len(said):,} characters, and the limit is {ANSWER_CHARS:,}"
+            self.stop("agent_crash", cause)
+        return too_long
 
     def fail(self, error: Exception) -> TrialStopped:
         """End the trial for a fault behind the door. The engine decides if it ends the run too."""

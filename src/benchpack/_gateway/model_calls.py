@@ -1,11 +1,11 @@
 """One trial's model calls: a logged reply if there is one, else a new one from the model."""
 
-import time
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
 from benchpack._base.clock import Clock
+from benchpack._base.loop_time import free_time
 from benchpack._bundle.log import Diverged, TrialLog
 from benchpack._gateway.replay import Recording, outcome_of
 from benchpack._gateway.turns import Turns
@@ -105,7 +105,7 @@ class ModelCalls:
                 model = self._models.connect(name, purpose)
         tries = _SUMMARY_TRIES if purpose == "summary" else self._tries
         # It stays set if the call is cancelled, which tells a hung model from a slow agent.
-        self.waiting_since = time.monotonic()
+        self.waiting_since = free_time()
         outcome: Reply | ModelError
         try:
             if purpose in SCORING_PURPOSES:

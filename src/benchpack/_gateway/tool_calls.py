@@ -1,7 +1,6 @@
 """One trial's tool calls. Each is decided (name, permission, arguments, fault), run and logged."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +9,7 @@ from typing import Any, Literal
 from benchpack._base import limits
 from benchpack._base.errors import did_you_mean
 from benchpack._base.json_schema import validator_of, with_defaults
+from benchpack._base.loop_time import free_time
 from benchpack._base.strict_json import parse_arguments
 from benchpack._base.text import one_line, well_formed
 from benchpack._bundle.log import TrialLog
@@ -174,7 +174,7 @@ class ToolCalls:
             return self._finish(decision, decision.refusal[0], ToolOutput(decision.refusal[1]))
         if fault and fault.effect == "before":
             return self._finish(decision, "fault", ToolOutput(fault_text(fault)))
-        started = time.monotonic()
+        started = free_time()
         status: ToolStatus = "ok"
         try:
             output = await self._reach_tool(decision.call, decision.args or {})
@@ -185,7 +185,7 @@ class ToolCalls:
         took_effect = status == "ok"
         if fault:
             status, output = "fault", ToolOutput(fault_text(fault))
-        return self._finish(decision, status, output, took_effect, time.monotonic() - started)
+        return self._finish(decision, status, output, took_effect, free_time() - started)
 
     async def _reach_tool(self, call: ToolCall, args: Arguments) -> ToolOutput:
         if not self.offers[call.name].asks_user:

@@ -5,6 +5,7 @@ import os
 from contextlib import suppress
 from typing import Any
 
+from benchpack._base.loop_time import FreeTimeout
 from benchpack._models.litellm_failures import error_in_reply, explain
 from benchpack._models.litellm_replies import delivered
 from benchpack._models.litellm_turns import as_it_came, in_own_order
@@ -29,6 +30,7 @@ from litellm.litellm_core_utils.get_llm_provider_logic import (
 from litellm.responses.bridge_check import responses_api_bridge_check
 
 litellm.suppress_debug_info = True  # it prints to stdout
+_HELD_UP_SECONDS = 3600  # litellm's own time-out also counts the time in which the loop is blocked
 _CACHE_MARK = {"type": "ephemeral"}
 _OPENAI_PROVIDERS = ("openai", "azure")
 _LOW_DEFAULT_LIMIT = ("bedrock", "cloudflare")  # 4,096 and 256 tokens
@@ -44,6 +46,13 @@ class LitellmClient:
         route_litellm()
 
     async def complete(self, model: str, request: Request) -> Reply:
+        try:
+            async with FreeTimeout(self._timeout):
+                return await self._complete(model, request)
+        except TimeoutError:
+            raise ModelError("unreachable", f"{model} gave no reply in time") from None
+
+    async def _complete(self, model: str, request: Request) -> Reply:
         options = self._options(without_route(model))
         if request.params.get("api_key"):
             options.pop("api_key", None)
@@ -100,7 +109,11 @@ class LitellmClient:
 
     def _options(self, model: str) -> dict[str, Any]:
         # Retries happen in one place, and that is not here.
-        options: dict[str, Any] = {"model": model, "timeout": self._timeout, "max_retries": 0}
+        options: dict[str, Any] = {
+            "model": model,
+            "timeout": self._timeout + _HELD_UP_SECONDS,
+            "max_retries": 0,
+        }
         if self._api_base:
             options["api_base"] = self._api_base
             if "/" not in model or model.split("/")[0] not in litellm.provider_list:

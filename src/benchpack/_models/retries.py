@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-import time
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from typing import Protocol
 
 from benchpack._base.clock import Clock
 from benchpack._base.errors import Problem
+from benchpack._base.loop_time import free_time
 from benchpack._base.progress import log
 from benchpack._base.secrets import hide, holds_secret
 from benchpack._base.text import count, one_line
@@ -108,16 +108,16 @@ class Model:
             reserved = self._reserved(request, caller) if capped else nullcontext(_Bill())
             try:
                 async with reserved as bill, self._admitted(request, clock):
-                    started = time.monotonic()
+                    started = free_time()
                     reply = await self._charged_try(request, caller, bill)
             except ModelError as error:
                 assert started is not None
-                clock.refund(time.monotonic() - started)
+                clock.refund(free_time() - started)
                 if error.kind != "rate_limit":
                     failures += 1
                 if not retries and started - self._last_failure > _QUIET_SECONDS:
                     self._failing_since = None  # nothing is known of the time in between
-                self._last_failure = time.monotonic()
+                self._last_failure = free_time()
                 self._halt_on_same_refusal(error, request)
                 self._halt_on_outage(error, started, exhausted=failures >= tries)
                 if error.kind in ("overflow", "rejected") or failures >= tries:
@@ -131,7 +131,7 @@ class Model:
                     self._halt_on_silence(started)
                 raise
             else:
-                seconds = round(time.monotonic() - started, 6)
+                seconds = round(free_time() - started, 6)
                 self._undercount.check(request, reply.usage)
                 return replace(reply, seconds=seconds, retries=retries)
 
@@ -205,7 +205,7 @@ class Model:
             slow.cancel()
             self._throttle.leave(rate_limited)
         self._failing_since = None
-        self._last_reply = time.monotonic()
+        self._last_reply = free_time()
         self._abandoned.clear()
         self._probation.end()
         return _without_keys(reply, request)
@@ -235,8 +235,8 @@ class Model:
             self._failing_since = None  # it is up
             return
         if self._failing_since is None:  # one call that hung for long is not yet an outage
-            self._failing_since = max(started, time.monotonic() - OUTAGE_SECONDS / 2)
-        failing = time.monotonic() - self._failing_since
+            self._failing_since = max(started, free_time() - OUTAGE_SECONDS / 2)
+        failing = free_time() - self._failing_since
         # Refused connections use up a call's tries quickly, so they get less time.
         never_connects = exhausted and error.kind == "unreachable"
         patience = OUTAGE_SECONDS / 3 if never_connects else OUTAGE_SECONDS
@@ -255,7 +255,7 @@ class Model:
     def _halt_on_silence(self, started: float) -> None:
         """A server that hangs would otherwise use up the time limit of every trial in turn."""
         self._abandoned.append(started)
-        silent = time.monotonic() - max(self._abandoned[0], self._last_reply)
+        silent = free_time() - max(self._abandoned[0], self._last_reply)
         if len(self._abandoned) >= _ABANDONED_CALLS and silent > OUTAGE_SECONDS:
             cause = f"the model {self.name} has not answered for {silent:.0f} s"
             fix = f"{_OUTAGE_FIX} If it is only slow, lower --concurrency."
@@ -277,6 +277,6 @@ class Model:
         self._remark(f"a call has had no reply for {_QUIET_SECONDS} s; waiting", _QUIET_SECONDS)
 
     def _remark(self, text: str, seconds_apart: float) -> None:
-        if time.monotonic() - self._last_remark >= seconds_apart:
-            self._last_remark = time.monotonic()
+        if free_time() - self._last_remark >= seconds_apart:
+            self._last_remark = free_time()
             log.warning("%s: %s", self.name, text)

@@ -9,6 +9,7 @@ from typing import Any
 import aiohttp
 from pydantic_core import to_json
 
+from benchpack._base.loop_time import FreeTimeout
 from benchpack._base.secrets import describe_exception, redact
 from benchpack._base.text import one_line
 from benchpack._models.failures import connection_error, error_in_reply, model_error
@@ -49,12 +50,13 @@ class ThinClient:
         api_base, self._login = split_login(api_base)
         self._urls = {route: route_url(api_base, route) for route in ROUTES}
         self._routes = Routes(api_base)
+        self._timeout = timeout
         headers = {"Content-Type": "application/json"}
         if key := os.environ.get("OPENAI_API_KEY", "").strip():
             headers["Authorization"] = f"Bearer {key}"
         self._session = open_session(
             api_base,
-            timeout=aiohttp.ClientTimeout(total=timeout, sock_connect=_CONNECT_SECONDS),
+            timeout=aiohttp.ClientTimeout(total=None, sock_connect=_CONNECT_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
             headers=headers | self._login,
         )
@@ -74,9 +76,12 @@ class ThinClient:
         wire = request_to_wire(request) if as_chat else responses.request_to_wire(request, model)
         body = to_json({**wire, "model": without_route(model).removeprefix("openai/")} | extra_body)
         try:
-            async with self._session.post(
-                url, data=body, headers=headers, allow_redirects=False
-            ) as response:
+            async with (
+                FreeTimeout(self._timeout),
+                self._session.post(
+                    url, data=body, headers=headers, allow_redirects=False
+                ) as response,
+            ):
                 raw = await response.read()
         except TimeoutError:
             raise ModelError("unreachable", f"{redact(url)} gave no reply in time") from None

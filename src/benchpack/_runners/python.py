@@ -4,7 +4,6 @@ import inspect
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
-from contextvars import copy_context
 from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
@@ -133,5 +132,5 @@ async def _call(function: Callable[..., Any], given: dict[inspect.Parameter, Any
     work = partial(function, *args, **named)
     if inspect.iscoroutinefunction(function):
         return await work()
-    made = await in_daemon_thread(partial(copy_context().run, work))  # tracing stays off there
+    made = await in_daemon_thread(work)
     return await made if inspect.isawaitable(made) else made

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from benchpack._base.loop_time import FreeTimeout
 from benchpack._gateway import Gateway, parse_arguments
 from benchpack._spec.events import ToolResult
 from benchpack._spec.messages import ToolCall
@@ -65,7 +66,7 @@ class RequestedCalls:
         requested.made.set()
         position = requested.batch.index(requested)
         with suppress(TimeoutError):
-            async with asyncio.timeout(_WAIT_SECONDS):
+            async with FreeTimeout(_WAIT_SECONDS):
                 for earlier in requested.batch[:position]:
                     if not (earlier.invalid or earlier.result):
                         await earlier.made.wait()

@@ -8,6 +8,7 @@ from pydantic import Field, PrivateAttr
 
 from benchpack._base.secrets import describe_exception
 from benchpack._scorers.base import Scoring, errored
+from benchpack._scorers.foreign import score_with
 from benchpack._scorers.parts import Composite, Part
 from benchpack._scorers.presets import build_scorer
 from benchpack._spec.base import Flaw
@@ -59,8 +60,8 @@ class AnyOf(Composite):
 
 async def _score_of(part: Part, trial: Trial, scoring: Scoring) -> DetailedScore:
     try:
-        score = await part.scorer.score(trial, scoring)
-    except (Exception, SystemExit) as error:  # another part may still pass
+        score = await score_with(part.scorer, trial, scoring)
+    except Exception as error:  # another part may still pass
         score = errored(describe_exception(error))
     return DetailedScore.model_validate(vars(score))
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 from pydantic import JsonValue
 
 from benchpack._scorers.base import PackData, Scorer, Scoring
+from benchpack._scorers.foreign import score_with
 from benchpack._spec.base import Flaw
 from benchpack._spec.results import Score
 from benchpack._spec.scope import Scope
@@ -48,7 +49,7 @@ class Composite(Scorer):
 
     async def score_parts(self, trial: Trial, scoring: Scoring) -> list[tuple[Part, Score]]:
         return [
-            (part, await part.scorer.score(trial, self.scoring_of(index, scoring)))
+            (part, await score_with(part.scorer, trial, self.scoring_of(index, scoring)))
             for index, part in enumerate(self.members())
         ]
 

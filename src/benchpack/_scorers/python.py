@@ -2,15 +2,19 @@
 
 import inspect
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from pydantic import Field, JsonValue
 
+from benchpack._base.clock import Clock, OutOfTime
 from benchpack._base.files import stays_inside
+from benchpack._base.limits import SCORER_SECONDS
 from benchpack._base.plugins import load_target
 from benchpack._base.text import clip, one_line, well_formed
 from benchpack._base.threads import in_daemon_thread
 from benchpack._scorers.base import Scorer, Scoring, errored, graded
+from benchpack._scorers.foreign import on_side_loop
 from benchpack._spec.base import Flaw, Text
 from benchpack._spec.results import Score
 from benchpack._spec.scope import Scope
@@ -24,6 +28,9 @@ class Python(Scorer):
 
     target: Text = Field(description="file.py:function, which may take trial, case and answer.")
     args: dict[str, JsonValue] = Field({}, description="More arguments for it, by name.")
+    seconds: float = Field(
+        SCORER_SECONDS, gt=0, le=86_400, description="The time limit of one call."
+    )
 
     def check(self, scope: Scope) -> Iterator[Flaw]:
         file, _, function = self.target.removeprefix("./").rpartition(":")
@@ -50,8 +57,20 @@ class Python(Scorer):
         except TypeError as error:
             fix = 'Name its parameters trial, case or answer, or give them under "args".'
             return errored(f"{self.target} cannot be called: {error}. {fix}")
-        returned = await in_daemon_thread(lambda: function(**arguments))
-        return self._read(await returned if inspect.isawaitable(returned) else returned)
+        call = partial(function, **arguments)
+        try:
+            if inspect.iscoroutinefunction(function):
+                return self._read(await on_side_loop(call, self.seconds))
+            in_thread = in_daemon_thread(call, interruptible=True)
+            returned = await Clock(self.seconds).run(in_thread)
+            if inspect.isawaitable(returned):
+                unstarted = [returned]  # it can be awaited only once
+                again = lambda: unstarted.pop() if unstarted else call()  # noqa: E731
+                return self._read(await on_side_loop(again, self.seconds))
+        except OutOfTime:
+            fix = 'Mend it, or raise the scorer\'s "seconds".'
+            return errored(f"{self.target} did not return within {self.seconds:g} seconds. {fix}")
+        return self._read(returned)
 
     def _read(self, returned: Any) -> Score:
         if isinstance(returned, Score):

@@ -9,6 +9,7 @@ from benchpack._base.text import clip, one_line, well_formed
 from benchpack._bundle.losses import Loss
 from benchpack._scorers.base import Ask, CaseScorer, Scoring
 from benchpack._scorers.expected import Expected
+from benchpack._scorers.foreign import score_with
 from benchpack._scorers.lost import score_despite
 from benchpack._spec.answer import is_submission
 from benchpack._spec.case import Case
@@ -91,10 +92,10 @@ def _remembering(ask: Ask) -> Ask:
 
 async def _run_scorer(each: CaseScorer, trial: Trial, scoring: Scoring) -> ScoreRecord:
     try:
-        score = await each.scorer.score(trial, scoring)
+        score = await score_with(each.scorer, trial, scoring)
         if score.value is None and score.verdict in ("pass", "fail"):
             raise ValueError(f"the verdict {score.verdict} has no value")
-    except (Exception, SystemExit) as error:
+    except Exception as error:
         score = Score(value=None, verdict="error", evidence=describe_exception(error))
     evidence = well_formed(clip(score.evidence, _EVIDENCE_CHARS))
     about = {"scorer": each.name, "kind": each.entry.use, "weight": each.weight, "rule": each.rule}

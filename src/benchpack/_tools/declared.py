@@ -10,6 +10,7 @@ from typing import Any, Self
 from pydantic import Field, JsonValue, model_validator
 from pydantic_core import to_jsonable_python
 
+from benchpack._base.clock import contained
 from benchpack._base.errors import bad_input
 from benchpack._base.files import stays_inside
 from benchpack._base.json_schema import with_defaults
@@ -116,17 +117,19 @@ async def _call_function(
         function = load_target(target, workspace.resources.pack_folder)
         return function, inspect.signature(function)
 
-    function, signature = await workspace.resources.once(("python", target), load)
+    with workspace.while_waiting():
+        function, signature = await workspace.resources.once(("python", target), load)
     call = partial(function, **_keywords(signature, args, declared, workspace))
-    try:
+
+    async def run() -> Any:
         if inspect.iscoroutinefunction(function):
             result = call()
         else:
             with workspace.lent_to_thread():
                 result = await in_daemon_thread(call)
         return await result if inspect.isawaitable(result) else result
-    except SystemExit as error:
-        raise RuntimeError(f"{target} called sys.exit({error.code!r})") from error
+
+    return await contained(run())
 
 
 def _keywords(

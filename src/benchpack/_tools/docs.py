@@ -95,7 +95,8 @@ async def _find(path: str, workspace: Workspace) -> str | None:
     if "functions" not in words and words[-1] in _written():
         return _written()[words[-1]]
     part = int(words.pop()) if len(words) > 1 and words[-1].isdecimal() else 1
-    functions = await workspace.resources.once("functions", lambda: _functions(workspace))
+    with workspace.while_waiting():
+        functions = await workspace.resources.once("functions", lambda: _functions(workspace))
     name = words[-1]
     family = {"text": "string", "char": "string", "math": "numeric"}.get(name, name.rstrip("s"))
     if "functions" in words and family in _FAMILIES:

@@ -87,7 +87,8 @@ class ReadFile(BuiltIn):
         if file.stat().st_size <= _QUICK_BYTES:
             part = self._read(path, file, offset, limit)
         else:
-            part = await asyncio.to_thread(self._read, path, file, offset, limit)
+            with workspace.while_waiting():  # for a thread, which all trials share
+                part = await asyncio.to_thread(self._read, path, file, offset, limit)
         pages = [PurePosixPath(path).stem] if path in workspace.resources.inputs else []
         return ToolOutput(part, self.handle(args), exact=True, pages=pages)
 

@@ -49,10 +49,13 @@ class Search(BuiltIn):
         if not args["query"].strip():
             raise ToolError("The query is empty. Give some words to search for.")
         files = workspace.resources.inputs
-        index = await workspace.resources.once(
-            ("search", self.corpus), lambda: asyncio.to_thread(self._index, files)
-        )
-        hits = await asyncio.to_thread(index.search, args["query"], self.hits, self.snippet_chars)
+        with workspace.while_waiting():  # for the run's one index, and for a turn at it
+            index = await workspace.resources.once(
+                ("search", self.corpus), lambda: asyncio.to_thread(self._index, files)
+            )
+            hits = await asyncio.to_thread(
+                index.search, args["query"], self.hits, self.snippet_chars
+            )
         parts: list[str] = []
         pages = []
         room = TOOL_OUTPUT_CHARS - 100

@@ -6,6 +6,7 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from benchpack._base.clock import contained
 from benchpack._spec.tool_output import ToolOutput
 from benchpack._tools.base import Tool
 from benchpack._workspace.workspace import Workspace
@@ -41,7 +42,9 @@ class Toolset:
         tool = self.tools[name]
         if isinstance(tool, ServedTool):
             return await self.connections[tool.server()](name, args)
-        return await tool.call(args, self.workspace)
+        work = tool.call(args, self.workspace)
+        is_ours = type(tool).call.__module__.startswith("benchpack.")
+        return await (work if is_ours else contained(work))
 
 
 @asynccontextmanager

@@ -19,6 +19,7 @@ from benchpack._base.errors import Problem, bad_input
 from benchpack._base.files import cache_dir, link_files, sha256_file, stays_inside, write_atomic
 from benchpack._base.progress import log
 from benchpack._base.secrets import withhold_in_addresses
+from benchpack._base.threads import wait_for
 from benchpack._base.version import __version__
 from benchpack._bundle import TrialKey
 from benchpack._bundle.layout import RESULT
@@ -151,7 +152,7 @@ class _Session(logging.Handler):
         self._busy = 0
         self._played = 0
         self.ready: Future[None] = Future()
-        threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True).start()
+        threading.Thread(target=lambda: wait_for(self._serve()), daemon=True).start()
 
     def emit(self, record: logging.LogRecord) -> None:
         self._worker.log_event(self._kit.session, {"warning": record.getMessage()})

@@ -1,0 +1,101 @@
+"""Running scoring code that is not ours: off the run's event loop, and within a time limit."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable
+from contextvars import Context
+from dataclasses import replace
+from typing import Any, ClassVar, TypeVar
+
+from benchpack._base import limits
+from benchpack._base.clock import Clock, OutOfTime, busy_threads, current_clock
+from benchpack._base.threads import UnsharedThreads, interrupt
+from benchpack._scorers.base import Ask, Scorer, Scoring, errored
+from benchpack._spec.messages import Reply, Request
+from benchpack._spec.results import Score
+from benchpack._spec.trial import Trial
+
+T = TypeVar("T")
+_POLL_SECONDS = 0.25
+
+
+async def score_with(scorer: Scorer, trial: Trial, scoring: Scoring) -> Score:
+    """What any scorer says. A plug-in's calls of the judge go back to the run's loop."""
+    if type(scorer).score.__module__.startswith("benchpack."):
+        return await scorer.score(trial, scoring)
+    bridged = replace(
+        scoring,
+        judge=scoring.judge and _from_afar(scoring.judge),
+        reader=scoring.reader and _from_afar(scoring.reader),
+        own_judges={model: _from_afar(ask) for model, ask in scoring.own_judges.items()},
+    )
+    try:
+        return await on_side_loop(lambda: scorer.score(trial, bridged), limits.SCORER_SECONDS)
+    except OutOfTime:
+        return errored(f"it gave no score within {limits.SCORER_SECONDS:g} seconds")
+
+
+def _from_afar(ask: Ask) -> Ask:
+    home = asyncio.get_running_loop()
+
+    async def at_home(request: Request) -> Reply:
+        return await ask(request)
+
+    async def ask_at_home(request: Request) -> Reply:
+        with (current_clock.get() or Clock(0)).paused():
+            asked = Context().run(asyncio.run_coroutine_threadsafe, at_home(request), home)
+            return await asyncio.wrap_future(asked)
+
+    return ask_at_home
+
+
+class _SideLoop:
+    """One loop for all async scorers, so that they can share a client or a semaphore."""
+
+    current: ClassVar["_SideLoop | None"] = None
+
+    def __init__(self) -> None:
+        self.given_up = False
+        self.loop = asyncio.new_event_loop()
+        self.loop.set_default_executor(UnsharedThreads())
+        self.thread = threading.Thread(target=self.loop.run_forever, daemon=True)
+        self.thread.start()
+
+    @classmethod
+    def working(cls) -> "_SideLoop":
+        if cls.current is None or cls.current.given_up or not cls.current.thread.is_alive():
+            cls.current = cls()
+        return cls.current
+
+
+async def on_side_loop(start: Callable[[], Awaitable[T]], seconds: float) -> T:
+    """Raises OutOfTime. If another scorer hangs that loop, this one starts again on a new one."""
+    clocks: list[Clock] = []
+
+    async def work() -> T:
+        return await start()
+
+    async def timed() -> T:
+        clocks.append(clock := Clock(seconds))
+        return await clock.run(work())
+
+    while True:
+        side = _SideLoop.working()
+        outcome: asyncio.Future[Any] = asyncio.wrap_future(
+            asyncio.run_coroutine_threadsafe(timed(), side.loop)
+        )
+        busy_threads.add(outcome)
+        try:
+            while side.thread.is_alive() and not side.given_up:
+                if (await asyncio.wait([outcome], timeout=_POLL_SECONDS))[0]:
+                    result: T = outcome.result()
+                    return result
+                if clocks and clocks[-1].is_stuck:
+                    side.given_up = True
+                    interrupt(side.thread)
+                    raise OutOfTime
+            if not side.given_up:
+                raise RuntimeError("a scorer stopped the event loop")
+        finally:
+            busy_threads.discard(outcome)
+            outcome.cancel()
