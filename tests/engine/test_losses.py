@@ -214,3 +214,11 @@ def test_only_the_scorer_without_a_verdict_is_asked_again(serve_model, command):
     bench(*command)
     assert len(judge.requests) == 3
     assert "Short." in json.dumps(judge.requests[-1])
+
+
+def test_a_lost_trial_runs_again_on_a_cluster(paid):
+    server, folder = paid
+    remove(folder)
+    bundle = benchpack.resume("out", rerun_lost=True, dask="local")
+    assert column(bundle, "trials", "attempt") == [1, 2]
+    assert spend()[0] == len(server.requests) == 6

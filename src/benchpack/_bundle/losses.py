@@ -205,7 +205,7 @@ def write_salvage(folder: Path, rows: Rows, attempts: int = 0, written_off: bool
         for name, each in rows.items()
     }
     salvage = Salvage(attempts=last, rows=kept, written_off=written_off)
-    write_atomic(folder / layout.SALVAGE, salvage.model_dump_json())
+    write_atomic(folder / layout.SALVAGE, salvage.model_dump_json() + "\n")
 
 
 def write_off(folder: Path) -> None:

@@ -101,8 +101,6 @@ async def _finish_rescoring(bundle: Bundle, waiting: list[TrialKey], progress: P
     stock = _take_stock(bundle, rerun_lost=False)
     keys = [key for key in waiting if key not in stock.lost]
     run = Run(pack, pack.cases, [], manifest.settings, manifest.prices, expected, manifest.run_id)
-    addresses = [address_for(purpose, run.settings) for _, purpose in run.models_in_use()]
-    refuse_withheld(run.settings, addresses)
     async with run.opened():
         await _begin(bundle, run, stock)
         log.info("Scoring the last %s of %s", count(len(keys), "trial"), bundle.path)

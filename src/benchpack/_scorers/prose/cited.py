@@ -208,8 +208,11 @@ class Citations(TextScorer):
         for item, written in zip(expected, self.expect or (), strict=True):
             if "" in item:
                 return errored(f'the expected page "{written[item.index("")]}" does not exist')
-        others = Pages([*_names(scoring.prepared, "others"), *_own_names(trial)])
-        cited = read_citations(text, pages, others)
+        names = [*_names(scoring.prepared, "others"), *(call.tool for call in trial.tool_calls)]
+        cited = read_citations(text, pages, others := Pages(names))
+        if cited.invented:  # only then are the agent's files needed, which a bundle may have lost
+            others = Pages([*names, *_written_names(trial)])
+            cited = read_citations(text, pages, others)
         retrieved = {
             page for call in trial.tool_calls if call.status == "ok" for page in call.pages
         }
@@ -239,10 +242,8 @@ def _names(prepared: JsonValue, key: str) -> tuple[str, ...]:
     return tuple(map(str, names)) if isinstance(names, list) else ()
 
 
-def _own_names(trial: Trial) -> set[str]:
-    """The tools that the agent called and the files that it wrote."""
-    written = trial.files.rglob("*") if trial.files.is_dir() else ()
-    return {call.tool for call in trial.tool_calls} | {path.name for path in written}
+def _written_names(trial: Trial) -> set[str]:
+    return {path.name for path in trial.files.rglob("*")}
 
 
 def _bracketed(names: list[str]) -> str:
