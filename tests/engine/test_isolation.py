@@ -124,6 +124,20 @@ def test_verdicts_are_the_same_alone_and_among_256_beside_trials_that_block(serv
     assert len(server.requests) == 2 * 254  # none timed out, to be sent again
 
 
+def test_slow_scoring_is_charged_to_no_trial(serve_model, monkeypatch):
+    monkeypatch.setattr(limits, "REGEX_SECONDS", 1.1)
+    server = serve_model(lambda _: "42")
+    preset = write_pack(["ask"] * 8 + ["long 80", "long 80", "long 3000000"], seconds=2)
+    pack = yaml.safe_load(Path("pack/pack.yaml").read_text())
+    for case in pack["cases"][8:10]:
+        case["scorers"] = [{"use": "regex", "pattern": r"(\s|\s\s)+\S"}]
+    pack["cases"][10]["scorers"] = [{"use": "number", "expect": 42}]
+    Path("pack/pack.yaml").write_text(yaml.safe_dump(pack))
+    options = {"model": "m", "api_base": server.url, "concurrency": 16}
+    results = results_of(benchpack.run("pack", runner=preset, **options))
+    assert [each.outcome for each in results] == ["pass"] * 8 + ["error", "error", "pass"]
+
+
 def test_no_exception_ends_a_run_or_a_resume():
     errors = [f"throw {kind}" for kind in KINDS] + [f"throw_async {kind}" for kind in ASYNC_KINDS]
     errors += [("say", "throw", kind, 60) for kind in KINDS]
