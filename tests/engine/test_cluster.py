@@ -67,6 +67,7 @@ def test_a_cluster_gives_the_local_tables_keeps_a_budget_and_survives_a_death(cl
     remote = benchpack.run(REFUND_DESK, dask=address, **desk)
     assert tables(remote) == tables(benchpack.run(REFUND_DESK, **desk))
     assert (remote.trial("customer-totals").files / "totals.csv").is_file()
+    assert (remote.trial("customer-totals").state / "orders.parquet").is_file()
 
     answer, numbers, kill_at = looks_up(3), itertools.count(1), [0]
 

@@ -29,7 +29,7 @@ def test_the_bundle_has_its_parts_and_its_tables_can_be_rebuilt():
         query = f"SELECT {', '.join(f'{KEY} {columns}'.split())} FROM read_parquet(?)"
         assert duckdb.execute(query, [str(bundle.path / f"{table}.parquet")]).fetchall()
     trial = bundle.path / "trials" / "simulated" / "customer-totals" / "2"
-    for name in ("events.jsonl", "result.json", "files/totals.csv", "state/orders.parquet"):
+    for name in ("events.jsonl", "result.json", "files/totals.csv", "state/tables.json"):
         assert (trial / name).is_file()
     assert (bundle.path / "pack" / "pack.yaml").is_file()
     tables = {name: bundle.table(name) for name in PROMISED_COLUMNS}

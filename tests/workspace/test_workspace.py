@@ -6,9 +6,11 @@ import pytest
 from benchpack._base.errors import BenchError
 from benchpack._base.files import cache_dir
 from benchpack._spec.tool_output import ToolError
-from benchpack._workspace.state import open_stored_state
+from benchpack._spec.trial import Trial
+from benchpack._workspace.state import query_end_state
 
 STATE = "CREATE TABLE t AS FROM 'data/n.csv'"
+TRIAL = "trials/arm/case/1"
 
 
 @pytest.fixture
@@ -16,15 +18,16 @@ def resources(make_resources):
     return make_resources({"data/n.csv": "n\n1\n"})
 
 
-def finish(trial, folder):
+def finish(trial, bundle):
+    folder = bundle / TRIAL
     trial.wait(trial.workspace.store(folder))
     trial.wait(trial.workspace.close())
     return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.*"))
 
 
-def stored_rows(engine, folder):
+def stored_rows(engine, bundle):
     pool, wait = engine
-    return wait(open_stored_state(pool, folder / "state").run("FROM t")).rows
+    return wait(query_end_state(pool, Trial([], bundle / TRIAL), "FROM t", 10)).rows
 
 
 def test_a_trial_that_only_reads_touches_no_disk(start, resources, tmp_path, monkeypatch):
@@ -47,7 +50,12 @@ def test_what_was_written_and_the_end_state_are_stored(start, resources, engine,
     trial("write_file", path="out/a.csv", content="n\n2\n")
     trial("execute_sql", sql="INSERT INTO t FROM 'out/a.csv'; COPY t TO 'b.csv'")
     stored = finish(trial, tmp_path / "trial")
-    assert stored == ["files/b.csv", "files/out/a.csv", "state/t.parquet"]
+    assert stored == [
+        "files/b.csv",
+        "files/out/a.csv",
+        "state/changes/t.parquet",
+        "state/tables.json",
+    ]
     assert stored_rows(engine, tmp_path / "trial") == [[1], [2]]
 
 
@@ -93,7 +101,7 @@ def test_broken_state_is_the_packs_fault(start, resources, tmp_path):
     with pytest.raises(BenchError, match="absent"):
         trial("execute_sql", sql="SELECT 1")
     with pytest.raises(BenchError, match="absent"):
-        trial.wait(trial.workspace.store(tmp_path / "trial"))
+        trial.wait(trial.workspace.store(tmp_path / TRIAL))
 
 
 def test_scratch_goes_with_its_run_and_a_killed_runs_with_the_next(

@@ -27,6 +27,7 @@ from benchpack._packs import Pack
 from benchpack._runners.simulated import play_steps
 from benchpack._spec.case import Case, Step
 from benchpack._spec.results import Settings, TrialResult
+from benchpack._spec.stored_state import discard_whole_tables
 from benchpack._spec.trial import Trial
 from benchpack._tools import Workspace
 from benchpack._workspace.state import sql_errors
@@ -118,4 +119,9 @@ def _simulated(pack: Pack) -> Player:
 @contextmanager
 def scratch_attempt(player: Player, case: Case) -> Iterator[Attempt]:
     with tempfile.TemporaryDirectory(prefix="benchpack-") as folder:
-        yield Attempt(TrialKey(player.arm.name, case.id, 1), 1, Path(folder), TrialLog(None))
+        key = TrialKey(player.arm.name, case.id, 1)
+        trial = key.folder(Path(folder))
+        try:
+            yield Attempt(key, 1, trial, TrialLog(None))
+        finally:
+            discard_whole_tables(trial)

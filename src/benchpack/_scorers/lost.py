@@ -24,7 +24,7 @@ async def score_despite(
 
     class Watched(Trial):
         def __getattribute__(self, name: str) -> Any:
-            if met := [loss for loss in losses if name in (loss.part, "folder")]:
+            if met := [loss for loss in losses if name.lstrip("_") in (loss.part, "folder")]:
                 needed.extend(met)  # noted too, as the scorer may catch the error
                 raise FileNotFoundError(lost_text(met))
             return getattr(trial, name)

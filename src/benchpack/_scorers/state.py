@@ -15,7 +15,7 @@ from benchpack._spec.results import Score
 from benchpack._spec.scope import Scope
 from benchpack._spec.trial import Trial
 from benchpack._workspace.sql import SqlError
-from benchpack._workspace.state import open_stored_state
+from benchpack._workspace.state import query_end_state
 
 Row = list[JsonValue]
 
@@ -48,16 +48,13 @@ class State(Scorer):
 
     async def score(self, trial: Trial, scoring: Scoring) -> Score:
         written: list[JsonValue] = self.expect if isinstance(self.expect, list) else [self.expect]
-        session = open_stored_state(scoring.sql, trial.state)
         try:
-            result = await session.run(self.sql, max_rows=len(written) + 1000)
+            result = await query_end_state(scoring.sql, trial, self.sql, len(written) + 1000)
         except SqlError as error:
             cause = one_line(str(error).partition("\n")[0], 200)
             if agent_broke_query(scoring.case, cause, bool(scoring.prepared)):
                 return graded(0, f"the end state lacks what the query reads: {cause}")
             return errored(f"the scorer's query is broken: {cause}")
-        finally:
-            await session.close()
         if len(result.columns) > 1 and written and not isinstance(written[0], list | dict):
             written = [written]
         expected = [_as_row(row, result.columns) for row in written]

@@ -17,6 +17,7 @@ from benchpack._spec.endings import last_ending
 from benchpack._spec.events import ANSWERED_STOPS, ERROR_STOPS
 from benchpack._spec.messages import Reply, Request
 from benchpack._spec.results import Outcome, Score, ScoreRecord
+from benchpack._spec.stored_state import discard_whole_tables
 from benchpack._spec.trial import Trial
 from benchpack._workspace.sql import SqlPool
 
@@ -63,6 +64,7 @@ async def score_trial(
             scoring = replace(context, prepared=expected.value_for(each), pitfalls=pitfalls)
             run = partial(_run_scorer, each, scoring=scoring)
             scores.append(await (score_despite(losses, each, trial, run) if losses else run(trial)))
+    discard_whole_tables(trial.folder)
     score, violations = _weighted(scores), _violations(trial, scores)
     outcome, reason = _outcome(case, trial, scorers, scores)
     return Grade(

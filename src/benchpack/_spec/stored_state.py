@@ -6,6 +6,7 @@ and no such list. SQL workers import this file, so it stays free of heavy import
 """
 
 import atexit
+import hashlib
 import json
 import re
 import shutil
@@ -49,11 +50,9 @@ class StoredTable:
         )
         if not changes:
             return f'SELECT * EXCLUDE ("{ROW}") FROM {rows}' if self.numbered else f"FROM {rows}"
-        return (
-            f'SELECT * EXCLUDE ("{ROW}") FROM (FROM {rows} ANTI JOIN {changes[0]} USING ("{ROW}")'
-            f' UNION ALL SELECT * EXCLUDE ("{GONE}") FROM {changes[0]} WHERE NOT "{GONE}")'
-            f' ORDER BY "{ROW}"'
-        )
+        kept = f'SELECT * FROM {rows} a ANTI JOIN {changes[0]} b USING ("{ROW}")'
+        new = f'SELECT * EXCLUDE ("{GONE}") FROM {changes[0]} WHERE NOT "{GONE}"'
+        return f'SELECT * EXCLUDE ("{ROW}") FROM (({kept}) UNION ALL ({new})) ORDER BY "{ROW}"'
 
 
 def stored_tables(trial: Path) -> dict[str, StoredTable]:
@@ -106,6 +105,11 @@ def has_start(trial: Path, sha256: str) -> bool:
     return False
 
 
+def as_at_start(sha256: str, numbered: bool) -> dict[str, Any]:
+    """The entry of a table that has not changed."""
+    return {"start": sha256, "numbered": numbered}
+
+
 def write_index(trial: Path, index: Index) -> None:
     (trial / STATE).mkdir(parents=True, exist_ok=True)
     (trial / STATE / INDEX).write_text(json.dumps(index))
@@ -125,36 +129,50 @@ def copy_state(old: Path, new: Path) -> None:
 
 
 def whole_tables(trial: Path) -> Path:
-    """A folder with each table as one Parquet file. A new one lasts until the process ends."""
+    """A folder with each table as one Parquet file, outside the bundle unless it is format 1."""
     if not (trial / STATE).exists():  # as for a pack with no state
         return trial / STATE
     tables = stored_tables(trial)
     if not (trial / STATE / INDEX).exists():
         return trial / STATE
-    folder = Path(tempfile.mkdtemp(dir=_scratch()))
-    for name, table in tables.items():
-        if not table.numbered:
-            shutil.copyfile(table.rows, folder / f"{name}.parquet")
-    if numbered := {name: table for name, table in tables.items() if table.numbered}:
-        _write_whole(numbered, folder)
+    folder = _whole_folder(trial) / sha256_file(trial / STATE / INDEX)[:16]
+    if not folder.exists():
+        folder.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=_scratch()) as scratch:
+            draft = Path(scratch, STATE)
+            _write_whole(tables, draft)
+            with suppress(OSError):  # another thread was first
+                draft.rename(folder)
     return folder
 
 
-def discard_whole_tables(folder: Path) -> None:
-    """Remove what `whole_tables` gave, unless that is the bundle's own folder."""
-    if folder.name != STATE:
-        shutil.rmtree(folder, ignore_errors=True)
+def discard_whole_tables(trial: Path) -> None:
+    """Remove what `whole_tables` made, so that a long run does not fill the disk."""
+    if _scratch.cache_info().currsize:
+        shutil.rmtree(_whole_folder(trial), ignore_errors=True)
+
+
+def _whole_folder(trial: Path) -> Path:
+    return Path(_scratch(), hashlib.sha256(bytes(trial.absolute())).hexdigest()[:16])
 
 
 def _write_whole(tables: Mapping[str, StoredTable], folder: Path) -> None:
-    import duckdb
+    folder.mkdir()
+    statements = []
+    for number, (name, table) in enumerate(tables.items()):
+        target = folder / f"{name}.parquet"
+        if table.numbered:
+            query = table.linked(folder.parent, str(number))
+            statements.append(f"COPY ({query}) TO {_literal(target)} (FORMAT parquet)")
+        else:
+            shutil.copyfile(table.rows, target)
+    if statements:
+        import duckdb
 
-    with tempfile.TemporaryDirectory(dir=_scratch()) as pieces:
-        config: dict[str, Any] = {"autoinstall_known_extensions": False, "temp_directory": pieces}
-        with duckdb.connect(config=config) as database:
-            for number, (name, table) in enumerate(tables.items()):
-                query, target = table.linked(Path(pieces), str(number)), folder / f"{name}.parquet"
-                database.execute(f"COPY ({query}) TO {_literal(target)} (FORMAT parquet)")
+        settings: dict[str, Any] = {"autoinstall_known_extensions": False}
+        settings["temp_directory"] = str(folder.parent / "spill")
+        with duckdb.connect(config=settings) as database:
+            database.execute(";".join(statements)).complete()
 
 
 @cache

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchpack._spec.events import End, Event, ModelCall, Start, ToolResult, Turn
 from benchpack._spec.messages import AGENT_PURPOSES, Message, ToolInfo, Usage, without_thinking
+from benchpack._spec.stored_state import StoredTable, stored_tables, whole_tables
 
 
 def messages_in(event: Event) -> list[Message]:
@@ -63,8 +64,17 @@ class Trial:
 
     @property
     def state(self) -> Path:
-        """The folder with each table of the end state as Parquet."""
-        return self.folder / "state"
+        """The folder with each table of the end state as Parquet, made when first asked for.
+
+        It lasts until the trial is scored, or else until the process ends. Raises BenchError if a
+        piece of the stored state is lost.
+        """
+        return whole_tables(self.folder)
+
+    @property
+    def _state(self) -> dict[str, StoredTable]:
+        """The same tables as they are stored, which built-in scorers query with no copy made."""
+        return stored_tables(self.folder)
 
     @cached_property
     def tool_calls(self) -> list[ToolResult]:

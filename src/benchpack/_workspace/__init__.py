@@ -3,7 +3,7 @@
 data.py       brings a pack's data into cache.py, by a copy, download.py or generate.py
 resources.py  what a run's trials share: those files, and the folders that they borrow
 workspace.py  what one trial's tools act on; paths.py says where they may write
-state.py      that trial's database, from its setup to its stored end state
+state.py      that trial's database, from a setup that runs once to its stored end state
 sql/          DuckDB in confined worker processes
 
 Every SQL worker imports this file and paths.py, so both stay free of heavy imports.

@@ -1,18 +1,36 @@
-"""A trial's state: its own database, set up by the pack's `state` SQL and stored when it ends."""
+"""A trial's state: a private copy of a database that is set up once, and what became of it."""
 
 import errno
 import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import aclosing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote
 
 from benchpack._base.errors import bad_input
 from benchpack._base.files import cache_dir
+from benchpack._spec import stored_state
+from benchpack._spec.stored_state import StoredTable
 from benchpack._spec.tool_output import ToolError
+from benchpack._spec.trial import Trial
 from benchpack._workspace.resources import RunResources, TrialFolder
-from benchpack._workspace.sql import SqlError, SqlPool, SqlSession
-from benchpack._workspace.sql.common import SetupError
+from benchpack._workspace.sql import Rows, SqlError, SqlPool, SqlSession
+from benchpack._workspace.sql.common import Message, SetupError
+
+_READS_THE_CATALOG = re.compile(
+    r"rowid|duckdb_|pg_|sqlite_|information_schema|pragma|show|sample|explain|summarize", re.I
+)
+
+
+@dataclass(frozen=True)
+class _Start:
+    """What one setup made."""
+
+    image: Path | None  # the database as a file, unless each trial must run the setup itself
+    tables: Message  # as `Dumper.start` describes them
+    views: list[list[str]]
 
 
 class TrialState:
@@ -29,48 +47,79 @@ class TrialState:
     def session(self) -> SqlSession:
         """Opened on first use."""
         if self._session is None:
-            folder = self._folder.path(with_inputs=True)
-            inputs = self._resources.inputs
-            self._session = SqlSession(self._pool, folder, inputs, setup=self._setup)
+            folder, inputs = self._folder.path(with_inputs=True), self._resources.inputs
+            image = self._image if self._setup else None
+            self._session = SqlSession(self._pool, folder, inputs, setup=self._setup, image=image)
         return self._session
 
-    async def store(self, target: Path) -> None:
-        """Write each table to `target` as Parquet. A pack with no `state` stores nothing."""
+    async def store(self, trial: Path) -> None:
+        """Write the end state to a trial's folder. A pack with no `state` stores nothing."""
         if not self._setup:
             return
         with sql_errors(shown=False):
-            if self._session and self._session.as_set_up:
-                await self._session.close()  # frees its worker for the dump
-                self._session = None
-            start = None
-            if self._session is None:  # unchanged, so one dump serves all such trials
-                start = await self._resources.once(("state", self._setup), self._dump_start)
-            if start:
-                shutil.copytree(start, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
+            start = await self._start()
+            if start.image and (self._session is None or self._session.as_set_up):
+                index = {
+                    name: stored_state.as_at_start(table["sha256"], table["numbered"])
+                    for name, table in start.tables.items()
+                }
             else:
-                target.mkdir(parents=True, exist_ok=True)
-                await self.session.dump(target)
+                changes = trial / stored_state.STATE / stored_state.CHANGES
+                index = await self.session.dump_changes(changes, start.tables, start.views)
+        for name, entry in index.items():
+            if "start" in entry:
+                stored_state.keep_start(trial, entry["start"], Path(start.tables[name]["file"]))
+        stored_state.write_index(trial, index)
 
     async def close(self) -> None:
         if self._session:
             await self._session.close()
 
-    async def _dump_start(self) -> Path | None:
-        """A folder with the starting state, unless that differs from one setup to the next."""
-        folder = TrialFolder(self._resources)
-        fresh = TrialState(self._resources, self._pool, folder, self._setup)
+    async def _image(self) -> Path | None:
+        return (await self._start()).image
+
+    async def _start(self) -> _Start:
+        return await self._resources.once(("state", self._setup), self._set_up)
+
+    async def _set_up(self) -> _Start:
+        kept, scratch = self._resources.new_folder(), TrialFolder(self._resources)
+        place = self._pool, scratch.path(with_inputs=True), self._resources.inputs
+        image = kept / "image"
+
+        async def saved() -> Path:
+            return image
+
         try:
-            target = self._resources.new_folder()
-            await fresh.session.dump(target)
-            return target if fresh.session.as_set_up else None
+            # The tables are read from a copy, so that rows have the numbers that trials see.
+            with suppress(SqlError):
+                first = SqlSession(*place, setup=self._setup, as_file=True)
+                async with aclosing(first):
+                    if not await first.save_image(image):
+                        return _Start(None, **await first.dump_start(kept))
+                async with aclosing(SqlSession(*place, image=saved)) as copy:
+                    return _Start(image, **await copy.dump_start(kept))
+            return _Start(None, {}, [])  # each trial meets the error, if it is more than ours
         finally:
-            await fresh.close()
-            folder.close()
+            scratch.close()
 
 
-def open_stored_state(pool: SqlPool, folder: Path) -> SqlSession:
-    """A read-only database of the tables that `TrialState.store` wrote to `folder`."""
-    return SqlSession(pool, stored=folder)
+async def query_end_state(pool: SqlPool, trial: Trial, sql: str, max_rows: int) -> Rows:
+    """Query a trial's stored tables. Raises SqlError, or BenchError if it is lost."""
+    tables = trial._state
+    if not _READS_THE_CATALOG.search(sql):
+        named = {
+            name: each for name, each in tables.items() if unquote(name).lower() in sql.lower()
+        }
+        with suppress(SqlError):  # the error that counts is the whole database's
+            return await _query(pool, named, sql, max_rows, in_place=True)
+    return await _query(pool, tables, sql, max_rows, in_place=False)
+
+
+async def _query(
+    pool: SqlPool, tables: Mapping[str, StoredTable], sql: str, max_rows: int, *, in_place: bool
+) -> Rows:
+    async with aclosing(SqlSession(pool, stored=tables, in_place=in_place)) as session:
+        return await session.run(sql, max_rows=max_rows)
 
 
 @contextmanager

@@ -111,8 +111,8 @@ class Workspace:
             raise
 
     async def store(self, folder: Path) -> None:
-        """Move what the agent wrote to `files/`, and dump a pack's end state to `state/`."""
-        await self._state.store(folder / "state")
+        """Move what the agent wrote to `files/`, and store a pack's end state in `state/`."""
+        await self._state.store(folder)
         for path, file in self._folder.written().items():
             target = folder / "files" / path
             target.parent.mkdir(parents=True, exist_ok=True)

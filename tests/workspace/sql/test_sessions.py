@@ -1,12 +1,10 @@
 import asyncio
 import json
-import shutil
 
 import pytest
 
 from benchpack._workspace.sql import Rows, SqlError, SqlSession
 from benchpack._workspace.sql.common import SetupError
-from benchpack._workspace.state import open_stored_state
 
 
 def test_several_statements_give_the_rows_of_the_last_or_of_each(session, wait):
@@ -116,23 +114,6 @@ def test_sessions_that_share_a_worker_keep_their_own_folder_and_tables(pool, wai
         return await asyncio.gather(*map(play, range(5)))
 
     assert wait(play_all()) == [[[number, number]] for number in range(5)]
-
-
-def test_the_end_state_reads_back_from_a_moved_folder(pool, wait, folder, tmp_path):
-    setup = """
-        CREATE TABLE "a.b/../ü*" AS SELECT 1; CREATE SCHEMA s; CREATE TABLE s.con AS SELECT 2;
-        CREATE TABLE orders AS FROM 'data/orders.csv'; CREATE VIEW ids AS SELECT id FROM orders
-    """
-    session = SqlSession(pool, folder, setup=setup)
-    wait(session.run("DELETE FROM orders WHERE id = 1; BEGIN; DELETE FROM orders"))
-    wait(session.dump(tmp_path / "state"))
-    assert (tmp_path / "state/orders.parquet").is_file()
-    stored = open_stored_state(pool, shutil.move(tmp_path / "state", tmp_path / "it's [moved]"))
-    result = wait(stored.run('FROM "a.b/../ü*", s.con, orders, ids'))
-    assert result.rows == [[1, 2, 2, 20.0, 2]]
-    with pytest.raises(SqlError, match="read-only"):
-        wait(stored.run("DELETE FROM orders"))
-    assert wait(open_stored_state(pool, tmp_path / "absent").run("SHOW TABLES")).rows == []
 
 
 def test_a_broken_setup_is_told_apart_from_a_broken_statement(pool, wait, folder):

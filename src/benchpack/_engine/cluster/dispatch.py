@@ -14,7 +14,7 @@ from typing import Any
 
 from benchpack._base import limits
 from benchpack._base.errors import BenchError, Incomplete, Problem, bad_input
-from benchpack._base.files import sha256_file
+from benchpack._base.files import replacing, sha256_file
 from benchpack._base.progress import log
 from benchpack._base.secrets import describe_exception, redact
 from benchpack._base.version import __version__
@@ -25,6 +25,7 @@ from benchpack._engine.cluster import worker
 from benchpack._engine.cluster.reservations import Granter
 from benchpack._engine.cluster.worker import Kit, Lost, NeedsKit, Played, dask
 from benchpack._engine.run import Run
+from benchpack._spec.stored_state import has_start, start_file
 
 _CONNECT_SECONDS = 10
 _CHUNK_BYTES = 16 * limits.MB
@@ -108,6 +109,7 @@ class Dispatch:
         )
         self._equipping: dict[str, asyncio.Task[None]] = {}
         self._logged: dict[TrialKey, int] = {}  # for the trials in flight, their log's length
+        self._fetching = asyncio.Lock()
         self._halt_sent: asyncio.Future[Any] | None = None
         ledger = self._control.ledger
         self._granter = Granter(ledger, self._let_call) if ledger else None
@@ -125,6 +127,8 @@ class Dispatch:
                 await self._equip(outcome.worker)
             elif isinstance(outcome, Played):
                 self._hear_log(key, 0, outcome.folder[EVENTS])
+                if not await self._fetch_starts(key, outcome):
+                    continue  # its log is here, so playing it again buys nothing
                 del self._logged[key]
                 worker.unpack_folder(outcome.folder, folder)
                 if outcome.halted:
@@ -179,6 +183,29 @@ class Dispatch:
         except Exception as error:
             raise self._stopped(describe_exception(error)) from error
         return outcome
+
+    async def _fetch_starts(self, key: TrialKey, played: Played) -> bool:
+        """Bring over the starting tables that the bundle lacks. False if their worker is gone."""
+        folder = key.folder(self._bundle)
+        for sha256 in played.starts:
+            async with self._fetching:
+                if has_start(folder, sha256):
+                    continue
+                try:
+                    with replacing(start_file(folder, sha256)) as draft, draft.open("wb") as file:
+                        while chunk := await self._read_start(key, played, sha256, file.tell()):
+                            file.write(chunk)
+                except ConnectionError:
+                    return False
+        return True
+
+    async def _read_start(self, key: TrialKey, played: Played, sha256: str, offset: int) -> bytes:
+        wanted = self._kit.session, key, sha256, offset, _CHUNK_BYTES
+        try:
+            chunks = await self._client.run(worker.read_start, *wanted, workers=[played.worker])
+            return bytes(chunks[played.worker])
+        except (OSError, KeyError) as error:
+            raise ConnectionError from error
 
     async def _equip(self, address: str) -> None:
         if address not in self._equipping or self._equipping[address].done():

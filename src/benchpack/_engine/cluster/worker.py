@@ -32,6 +32,7 @@ from benchpack._registry import Located
 from benchpack._scorers.expected import Expected
 from benchpack._spec.events import StopReason
 from benchpack._spec.results import RunManifest, addresses_in
+from benchpack._spec.stored_state import start_file, starts_used
 
 _IDLE_SECONDS = 120  # then a session ends by itself, in case its run was killed
 _sessions: dict[str, "_Session"] = {}
@@ -54,6 +55,8 @@ class Kit:
 class Played:
     folder: Folder
     halted: tuple[StopReason, Problem] | None
+    worker: str
+    starts: set[str]  # the starting tables that its state is built on, which stay on that worker
 
 
 @dataclass(frozen=True)
@@ -124,6 +127,13 @@ def let_call(name: str, ids: list[str], halted: tuple[StopReason, Problem] | Non
         session.loop.call_soon_threadsafe(session.asker.hear, ids)
 
 
+def read_start(name: str, key: TrialKey, sha256: str, offset: int, size: int) -> bytes:
+    """A chunk of a starting table; empty at its end."""
+    with start_file(key.folder(_sessions[name].scratch), sha256).open("rb") as file:
+        file.seek(offset)
+        return file.read(size)
+
+
 def close_session(name: str) -> None:
     if session := _sessions.pop(name, None):
         session.loop.call_soon_threadsafe(session.closing.set)
@@ -161,14 +171,14 @@ class _Session(logging.Handler):
         self._worker.log_event(self._kit.session, {"key": key, "offset": offset, "lines": lines})
 
     async def play(self, key: TrialKey, so_far: Folder) -> Played:
-        folder = key.folder(self._scratch)
+        folder = key.folder(self.scratch)
         self._busy += 1
         try:
             unpack_folder(so_far, folder)
-            await finish_trial(self._run, self._scratch, key, partial(self._send_log, key))
+            await finish_trial(self._run, self.scratch, key, partial(self._send_log, key))
             problem = self.control.problem
             halted = (self.control.reason, problem) if problem else None
-            return Played(pack_folder(folder), halted)
+            return Played(pack_folder(folder), halted, self._worker.address, starts_used(folder))
         finally:
             self._busy -= 1
             self._played += 1
@@ -180,7 +190,7 @@ class _Session(logging.Handler):
         try:
             _blob("").mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(prefix=".run-", dir=_blob("")) as scratch:
-                self._scratch = Path(scratch)
+                self.scratch = Path(scratch)
                 await self._serve_in_scratch()
         except Exception as error:
             if self.ready.done():
@@ -193,7 +203,7 @@ class _Session(logging.Handler):
         kit, manifest = self._kit, RunManifest.model_validate_json(self._kit.manifest)
         for address in addresses_in(manifest.settings).values():
             withhold_in_addresses(address)  # so that this process hides their keys too
-        identity, folder = manifest.pack, self._scratch / "pack"
+        identity, folder = manifest.pack, self.scratch / "pack"
         link_files({name: _blob(sha256) for name, sha256 in identity.files.items()}, folder)
         located = Located(folder, identity.digest, identity.files, identity.folder is None)
         pack = read_pack(located, identity.variant, identity.vars)

@@ -22,7 +22,7 @@ from benchpack._spec.results import DetailedScore, FieldScore
 from benchpack._spec.scope import Scope
 from benchpack._spec.trial import Trial
 from benchpack._workspace.sql import SqlError
-from benchpack._workspace.state import open_stored_state
+from benchpack._workspace.state import query_end_state
 
 _STATE_ROWS = 100_000
 _SHOWN_CHARS = 300
@@ -159,16 +159,14 @@ async def _from_end_state(
     name: str, field: AnswerField, worked_at_start: bool, trial: Trial, scoring: Scoring
 ) -> JsonValue:
     assert field.expect_state
-    session = open_stored_state(scoring.sql, trial.state)
     try:
-        return value_of(await session.run(field.expect_state, max_rows=_STATE_ROWS), field)
+        rows = await query_end_state(scoring.sql, trial, field.expect_state, _STATE_ROWS)
+        return value_of(rows, field)
     except SqlError as error:
         cause = one_line(str(error).partition("\n")[0], 200)
         if agent_broke_query(scoring.case, cause, worked_at_start):
             raise WrongRows(f"reads what the end state lacks: {cause}") from None
         raise _BrokenQuery(f"{name}: expect_state is broken: {cause}") from None
-    finally:
-        await session.close()
 
 
 def _as_cited(value: Any, field: AnswerField) -> dict[str, Any]:

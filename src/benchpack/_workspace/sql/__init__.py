@@ -2,7 +2,7 @@
 
 In the caller's process, a session (session.py) sends its SQL to one of the pool's workers
 (pool.py). In a worker (worker.py), the session's database (database.py) runs what guard.py
-admits, under watchdog.py, and results.py turns the rows into JSON.
+admits, under watchdog.py, and results.py turns the rows into JSON. dumping.py writes tables.
 """
 
 from importlib import import_module

@@ -1,18 +1,17 @@
 """One session's database, inside a worker whose working directory is the session's folder."""
 
 import os
-import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import duckdb
 
-from benchpack._base.files import folder_name, reserved_on_windows
 from benchpack._base.limits import MB
 from benchpack._base.text import clip
-from benchpack._workspace.paths import MAX_NAME_BYTES, ReadOnlyPaths, tidy
+from benchpack._spec.stored_state import Index, StoredTable
+from benchpack._workspace.paths import ReadOnlyPaths, tidy
 from benchpack._workspace.sql.common import (
     DATABASE_BYTES,
     LOCKED_DOWN,
@@ -22,6 +21,7 @@ from benchpack._workspace.sql.common import (
     identifier,
     literal,
 )
+from benchpack._workspace.sql.dumping import Dumper, Relation, Touched, relations
 from benchpack._workspace.sql.guard import Statement, admit
 from benchpack._workspace.sql.results import ResultReader
 from benchpack._workspace.sql.watchdog import Watchdog
@@ -30,10 +30,8 @@ _MAX_THREADS = 8  # each needs about 125 MB of the memory limit
 _PARKED_BYTES = 16 * MB
 _ERROR_CHARS = 2000
 _SHAPES_LATER_STATEMENTS = ("create", "drop", "alter")
-_RELATIONS = (
-    "SELECT schema_name, {0}_name FROM system.main.duckdb_{0}s()"
-    " WHERE database_name = 'memory' AND NOT internal"
-)
+_NO_LOG = "RECOVERY_MODE no_wal_writes"  # the journal does that job
+_SMALL_BLOCKS = "BLOCK_SIZE 16384"  # or five rows would be most of a megabyte to copy
 
 
 class Engine:
@@ -44,6 +42,8 @@ class Engine:
         self.key = folder
         self.spill = spill
         self.folder = Path(os.path.realpath(folder or spill))
+        self.file = spill / "database"  # exists only while the database is not in memory
+        self.transit = spill / "transit"  # where it can reach files from or for elsewhere
         spill.mkdir(parents=True, exist_ok=True)
         self._root = duckdb.connect(
             config={
@@ -57,6 +57,7 @@ class Engine:
         )
         self._root.execute(
             "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
+            "PRAGMA disable_checkpoint_on_shutdown;"
             f"SET allowed_directories = [{literal(str(self.folder))}];"
             "SET allowed_configs = ['memory_limit'];"  # for park(); the guard refuses SET
             "SET enable_external_access = false; SET lock_configuration = true"
@@ -64,6 +65,20 @@ class Engine:
 
     def connect(self) -> duckdb.DuckDBPyConnection:
         return self._root.cursor()
+
+    def start_file(self) -> None:
+        """Swap in an empty database that lies in `file`."""
+        self._attach(self.file, f"(STORAGE_VERSION 'latest', {_SMALL_BLOCKS}, {_NO_LOG})")
+
+    def start_from(self, image: Path) -> None:
+        """Swap in a private copy of a database's file."""
+        shutil.copyfile(image, self.file)
+        os.utime(self.file, (0, 0))
+        self._attach(self.file, f"({_NO_LOG})")
+
+    def file_is_as_copied(self) -> bool:
+        """A checkpoint writes to the file, and may give rows other numbers."""
+        return self.file.exists() and self.file.stat().st_mtime_ns == 0
 
     def park(self) -> None:
         """Move the tables to the spill folder, to free memory for another session."""
@@ -75,10 +90,17 @@ class Engine:
 
     def wipe(self) -> None:
         """Swap in an empty database, at a tenth of the cost of a new instance."""
-        self._root.execute(
-            "ATTACH ':memory:' AS spare; USE spare; DETACH memory;"
-            "ATTACH ':memory:' AS memory; USE memory; DETACH spare"
-        )
+        if self.file.exists():
+            self._attach(":memory:")
+            self.file.unlink()
+        else:  # OR REPLACE would keep a database of the same path
+            self._root.execute(
+                "ATTACH ':memory:' AS spare; USE spare; DETACH memory;"
+                "ATTACH ':memory:' AS memory; USE memory; DETACH spare"
+            ).complete()
+
+    def _attach(self, file: Path | str, options: str = "") -> None:
+        self._root.execute(f"ATTACH OR REPLACE {literal(str(file))} AS memory {options}").complete()
 
     def close(self) -> None:
         self._root.close()
@@ -97,24 +119,52 @@ class Database:
         self._read_only = ReadOnlyPaths(inputs)
         self._frozen = False
         self._in_transaction = False
-        self._setup_views: list[tuple[str, str]] = []
+        self._setup_views: list[Relation] | None = None  # known only where the setup ran
+        self._touched = Touched()
+        self._session_only = False
+        self._needs_wipe = True
         self._inputs = {path: _fingerprint(path) for path in map(Path, inputs)}
 
     def set_up(self, sql: str) -> None:
         self.run(sql)
         self.journal.clear()
-        if "view" in sql.lower():
-            self._setup_views = self.connection.execute(_RELATIONS.format("view")).fetchall()
+        has_views = "view" in sql.lower()
+        self._setup_views = list(relations(self.connection, "view")) if has_views else []
 
-    def load(self, stored: Path) -> None:
-        """Make a read-only database of what `dump` wrote."""
-        files = sorted(path for path in stored.glob("[!.]*.parquet") if path.is_file())
-        with self._transit_folder() as transit:
-            for file in files:
-                shutil.copyfile(file, transit / file.name)
-            if files:
-                self.connection.execute(_loading_sql([file.name for file in files], transit.name))
+    def save_image(self, image: Path) -> bool:
+        """Copy the database's file, if a copy of it is as good as running the setup again."""
+        if self.volatile or self._session_only or self._in_transaction:
+            return False
+        self.connection.execute("CHECKPOINT").complete()
+        shutil.copyfile(self.engine.file, image)
+        return True
+
+    def load(self, stored: Message, in_place: bool) -> None:
+        """Make a read-only database of stored tables. `in_place`, the large ones are views."""
+        from urllib.parse import unquote
+
+        statements = []
+        self._needs_wipe = not in_place or any("." in stem for stem in stored)
+        for number, (stem, (rows, numbered, changes)) in enumerate(stored.items()):
+            table = StoredTable(Path(rows), numbered, changes and Path(changes))
+            names = [identifier(unquote(part)) for part in stem.split(".", 1)]
+            if len(names) == 2:
+                statements.append(f"CREATE SCHEMA IF NOT EXISTS {names[0]}")
+            kind = "VIEW" if in_place and numbered else "TABLE"
+            query = table.linked(self.engine.transit, str(number))
+            temporary = "" if self._needs_wipe else "TEMP"
+            statements.append(f"CREATE {temporary} {kind} {'.'.join(names)} AS {query}")
+        if statements:
+            self.connection.execute(";".join(statements)).complete()
         self._frozen = True
+
+    def close(self) -> None:
+        """Leave the engine as a new one."""
+        self.connection.close()
+        if self._needs_wipe:
+            self.engine.wipe()
+        if self.engine.transit.exists():
+            shutil.rmtree(self.engine.transit, ignore_errors=True)
 
     def replay(self, entry: Message) -> None:
         self.run(entry["sql"], entry["parameters"])
@@ -170,23 +220,19 @@ class Database:
             elif self._aborted():
                 self._roll_back()
 
-    def dump(self, folder: Path) -> None:
-        if self._in_transaction:
-            self._roll_back()
-        relations = self.connection.execute(_RELATIONS.format("table")).fetchall()
-        with self._transit_folder() as transit:
-            for schema, name in relations:
-                try:
-                    self._write_parquet(schema, name, transit)
-                except duckdb.Error:  # a type that Parquet does not have
-                    self._watchdog.raise_if_stopped()
-                    self._write_parquet(schema, name, transit, "COLUMNS(*)::VARCHAR")
-            for schema, name in self._setup_views:
-                with suppress(duckdb.CatalogException, duckdb.BinderException):  # since dropped
-                    self._write_parquet(schema, name, transit)
-            for file in transit.iterdir():
-                folder.mkdir(parents=True, exist_ok=True)
-                shutil.move(file, folder / file.name)
+    def dump_start(self, to: Path) -> Message:
+        with self._dumper(to) as dumper:
+            return dumper.start()
+
+    def dump_changes(self, to: Path, start: Message, views: list[list[str]]) -> Index:
+        """`start` and `views` are from `dump_start`."""
+        # Only in a copy that has kept its row numbers does a name show all that may have changed.
+        self._touched.anything |= not self.engine.file_is_as_copied()
+        of_setup = self._setup_views
+        if of_setup is None:
+            of_setup = [(schema, name) for schema, name in views]
+        with self._dumper(to) as dumper:
+            return dumper.changes(start, self._touched, of_setup)
 
     def changed_inputs(self) -> list[str]:
         return [str(path) for path, before in self._inputs.items() if _fingerprint(path) != before]
@@ -233,6 +279,8 @@ class Database:
         bound = _bound(statement, parameters)
         has_effect = statement.changes or bool(statement.targets)
         self._watchdog.raise_if_stopped()
+        self._touched.add(statement)
+        self._session_only |= statement.session_only
         with self._watchdog.writing([self._writable_file(target) for target in statement.targets]):
             self.connection.execute(statement.sql, bound)
             try:
@@ -283,18 +331,14 @@ class Database:
         with self._watchdog.shielded(), suppress(duckdb.TransactionException):
             self.connection.rollback()
 
-    def _write_parquet(self, schema: str, name: str, folder: Path, columns: str = "*") -> None:
-        source = f"(SELECT {columns} FROM memory.{identifier(schema)}.{identifier(name)})"
-        target = literal(str(folder / _table_file(schema, name)))
-        self.connection.execute(f"COPY {source} TO {target} (FORMAT parquet)")
-
     @contextmanager
-    def _transit_folder(self) -> Iterator[Path]:
-        """A folder that the confined instance can reach, for files from or for elsewhere."""
-        transit = self.engine.spill / "transit"
-        transit.mkdir(parents=True, exist_ok=True)
+    def _dumper(self, to: Path) -> Iterator[Dumper]:
+        if self._in_transaction:
+            self._roll_back()
+        transit = self.engine.transit
+        transit.mkdir(exist_ok=True)
         try:
-            yield transit
+            yield Dumper(self.connection, self._watchdog, transit, to)
         finally:
             shutil.rmtree(transit, ignore_errors=True)
 
@@ -316,29 +360,3 @@ def _bound(statement: Statement, parameters: Message) -> Message:
     if missing:
         raise SqlError(f"No value was given for ${', $'.join(missing)}.")
     return {name: parameters.get(name, by_folded[name.lower()]) for name in statement.parameters}
-
-
-def _table_file(schema: str, table: str) -> str:
-    """`table.parquet`, or `schema.table.parquet`, with odd characters percent-encoded."""
-    stem = ".".join(map(_escape, [table] if schema == "main" else [schema, table]))
-    if reserved_on_windows(stem):
-        stem = f"%{ord(stem[0]):02X}{stem[1:]}"
-    return f"{stem if len(stem) <= MAX_NAME_BYTES else folder_name(stem)}.parquet"
-
-
-def _escape(name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_-]+", lambda odd: "%" + odd[0].encode().hex("%").upper(), name)
-
-
-def _loading_sql(files: Iterable[str], folder: str) -> str:
-    """The SQL that turns files named by `_table_file` back into tables."""
-    from urllib.parse import unquote
-
-    statements = []
-    for file in files:
-        names = [identifier(unquote(part)) for part in PurePosixPath(file).stem.split(".", 1)]
-        if len(names) == 2:
-            statements.append(f"CREATE SCHEMA IF NOT EXISTS {names[0]}")
-        source = f"read_parquet({literal(f'{folder}/{file}')}, hive_partitioning = false)"
-        statements.append(f"CREATE TABLE {'.'.join(names)} AS FROM {source}")
-    return ";".join(statements)

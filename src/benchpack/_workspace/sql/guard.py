@@ -6,7 +6,7 @@ Everything that could write there is either checked here or refused.
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import duckdb
@@ -34,8 +34,12 @@ _SETTINGS = _names("variable schema search_path")
 # A query may hide a change in a WITH clause or a function.
 _HIDDEN_CHANGES = _names("insert update delete merge truncate nextval setval setseed store_rejects")
 _VOLATILE = _names(
-    "random uuid uuidv4 uuidv7 gen_random_uuid now today current_date current_time localtime"
-    " current_timestamp localtimestamp get_current_timestamp sample tablesample"
+    "current_date current_time localtime current_timestamp localtimestamp tablesample"
+)
+_VOLATILE_FUNCTIONS = _names(
+    "random uuid uuidv4 uuidv7 gen_random_uuid now today age ago get_current_time"
+    " get_current_timestamp current_localtime current_localtimestamp transaction_timestamp"
+    " pg_conf_load_time pg_postmaster_start_time reservoir_quantile"
 )
 # These run SQL that is given as text, which the checks here would not see.
 _SQL_RUNNERS = re.compile(r"query|json_execute_serialized_sql|\w+_external_resource(_type)?")
@@ -68,6 +72,7 @@ class Statement:
     targets: tuple[str, ...]  # the files it writes
     changes: bool  # whether it may change the database
     volatile: bool  # whether it may do something else when run again
+    session_only: bool  # whether it leaves something that the database's file would not hold
     explained: str | None  # the statement inside an EXPLAIN
 
     @property
@@ -103,9 +108,25 @@ def _admit_one(sql: str, parameters: frozenset[str]) -> Statement:
         parameters=parameters,
         targets=tuple(targets),
         changes=changes or not words.isdisjoint(_HIDDEN_CHANGES),
-        volatile=not words.isdisjoint(_VOLATILE),
+        volatile=not words.isdisjoint(_VOLATILE) or _draws_or_reads_clock(tokens),
+        session_only=bool(targets) or "setseed" in words or _is_session_only(verb, inner),
         explained=spaced.encode()[inner[0].start :].decode() if inner is not tokens else None,
     )
+
+
+def _draws_or_reads_clock(tokens: list[Token]) -> bool:
+    """A column may be named `sample`, and have the type `uuid`."""
+    return any(
+        (token.word.strip('"') in _VOLATILE_FUNCTIONS and following.word.startswith("("))
+        or (token.word, following.word) == ("using", "sample")
+        for token, following in pairwise(tokens)
+    )
+
+
+def _is_session_only(verb: str, tokens: list[Token]) -> bool:
+    head = takewhile(lambda token: token.word not in ("(", "as"), tokens)
+    temporary = any(token.word.strip('"') in ("temp", "temporary") for token in head)
+    return verb in ("set", "reset", "use", "prepare") or (verb == "create" and temporary)
 
 
 def _tokens(sql: str) -> list[Token]:

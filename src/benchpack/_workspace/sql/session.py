@@ -1,14 +1,18 @@
 """One database as its caller sees it, whichever worker holds it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection, Mapping
+import errno
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from benchpack._base.files import cache_dir
 from benchpack._base.text import well_formed
+from benchpack._spec.stored_state import Index, StoredTable
 from benchpack._workspace.sql.common import (
     FILE_BYTES,
     SETUP_SECONDS,
@@ -46,11 +50,16 @@ class SqlSession:
         inputs: Collection[str] = (),
         *,
         setup: str | None = None,
-        stored: Path | None = None,
+        as_file: bool = False,
+        image: Callable[[], Awaitable[Path | None]] | None = None,
+        stored: Mapping[str, StoredTable] | None = None,
+        in_place: bool = False,
     ) -> None:
         """A database of its own that works in `folder` and cannot write the `inputs` there.
 
-        With `stored`, it is a read-only database of the tables that `dump` wrote to that folder.
+        One that is made `as_file` can be saved. If `image` gives such a file, a copy of it stands
+        in for the setup. With `stored`, it is a read-only database of those tables, and the large
+        ones may be read `in_place`.
         """
         # Wraps each wait that is not for the caller's own statement.
         self.while_waiting: Callable[[], AbstractContextManager[object]] = nullcontext
@@ -59,8 +68,12 @@ class SqlSession:
             "folder": folder and str(folder.absolute()),
             "inputs": list(inputs),
             "setup": setup,
-            "stored": stored and str(stored.absolute()),
+            "as_file": as_file,
+            "image": None,
+            "stored": stored and {name: _sendable_table(each) for name, each in stored.items()},
+            "in_place": in_place,
         }
+        self._image = image
         self._journal: list[Message] = []
         self._rebuild_seconds = 0.0
         self._volatile = False
@@ -87,7 +100,7 @@ class SqlSession:
         """Run the statements in order, all or none if `atomic`, and give the rows of the last."""
         arguments = {"sql": _sendable(sql), "max_rows": max_rows, "atomic": atomic}
         arguments["parameters"] = dict(parameters or {})
-        return (await self._call({"do": "run", "arguments": arguments}, seconds))[-1]
+        return Rows(**(await self._call({"do": "run", "arguments": arguments}, seconds))[-1])
 
     async def run_all(
         self,
@@ -100,15 +113,23 @@ class SqlSession:
         """Run the statements in order, and give the rows of each."""
         arguments = {"sql": _sendable(sql), "max_rows": max_rows, "every": True}
         request = {"do": "run", "arguments": arguments, "max_file_bytes": max_file_bytes}
-        return await self._call(request, seconds)
+        return [Rows(**result) for result in await self._call(request, seconds)]
 
     async def check(self, sql: str, *, seconds: float = 20) -> None:
         """Parse and bind, with parameters as NULL and no lasting effect."""
         await self._call({"do": "check", "sql": _sendable(sql)}, seconds)
 
-    async def dump(self, folder: Path) -> None:
-        """Write each table, and each view of the setup, as `<name>.parquet`."""
-        await self._call({"do": "dump", "to": str(folder.absolute())}, SETUP_SECONDS)
+    async def save_image(self, file: Path) -> bool:
+        """Write the database to `file`, unless a copy would differ from a new run of the setup."""
+        return bool((await self._write("save_image", file))["saved"])
+
+    async def dump_start(self, folder: Path) -> Message:
+        """Write each table and view. Gives the `tables` and `views` that `dump_changes` takes."""
+        return await self._write("dump_start", folder)
+
+    async def dump_changes(self, folder: Path, tables: Message, views: list[list[str]]) -> Index:
+        """Write what has changed in the tables, and in the views of the setup."""
+        return await self._write("dump_changes", folder, start=tables, views=views)
 
     async def close(self) -> None:
         """Wait for the calls under way, then free the database."""
@@ -121,7 +142,12 @@ class SqlSession:
             async with worker.turn:
                 await worker.ask({"do": "close", "seconds": SETUP_SECONDS})
 
-    async def _call(self, request: Message, seconds: float) -> list[Rows]:
+    aclose = close
+
+    async def _write(self, what: str, to: Path, **more: object) -> Message:
+        return (await self._call({"do": what, "to": str(to.absolute()), **more}, SETUP_SECONDS))[0]
+
+    async def _call(self, request: Message, seconds: float) -> list[Message]:
         async with self._turn, self._worker_turn() as worker:
             try:
                 if not self._opened:
@@ -136,12 +162,16 @@ class SqlSession:
             raise SqlError(f"{reply['error']}\nThe tables are as they were before this call.")
         if "error" in reply:
             raise SqlError(reply["error"])
-        return [Rows(**result) for result in reply["results"]]
+        return list(reply["results"])
 
     @asynccontextmanager
     async def _worker_turn(self) -> AsyncIterator[WorkerProcess]:
         if self._closed:
             raise RuntimeError("The SQL session is closed.")
+        if self._image:  # making it takes a worker's turn too
+            with self.while_waiting():
+                image = await self._image()
+            self._origin["image"], self._image = image and str(image.absolute()), None
         while True:
             if self._worker is None or not self._worker.alive:
                 self._leave()
@@ -183,7 +213,7 @@ class SqlSession:
         request = {"do": "open", **self._origin, "journal": self._journal}
         try:
             reply = await self._ask(worker, request, SETUP_SECONDS)
-        except RuntimeError:
+        except (RuntimeError, OSError):
             self._leave()
             raise
         self._opened = "error" not in reply
@@ -201,6 +231,8 @@ class SqlSession:
     async def _ask(self, worker: WorkerProcess, request: Message, seconds: float) -> Message:
         defaults = {"session": self._number, "seconds": seconds, "max_file_bytes": FILE_BYTES}
         reply = await worker.ask(defaults | request)
+        if (code := reply.get("errno")) in (errno.ENOSPC, errno.EDQUOT):
+            raise OSError(code, os.strerror(code), request.get("to", str(cache_dir())))
         if "failure" in reply:
             raise RuntimeError(f"The SQL worker failed: {reply['failure']}")
         self._volatile |= reply.get("volatile", False)
@@ -214,6 +246,11 @@ class SqlSession:
             self._worker.closed.append(self._number)
         self._worker = None
         self._opened = False
+
+
+def _sendable_table(table: StoredTable) -> list[object]:
+    changes = table.changes and str(table.changes.absolute())
+    return [str(table.rows.absolute()), table.numbered, changes]
 
 
 def _sendable(sql: str) -> str:

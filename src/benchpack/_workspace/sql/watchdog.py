@@ -8,7 +8,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from benchpack._base.limits import MB
-from benchpack._workspace.sql.common import FILE_BYTES, WORKER_BYTES, SqlError, out_of_time
+from benchpack._workspace.sql.common import (
+    FILE_BYTES,
+    SPILL_BYTES,
+    WORKER_BYTES,
+    SqlError,
+    out_of_time,
+)
 
 _TICK_SECONDS = 0.02
 _GRACE_SECONDS = 1.0  # for DuckDB to heed an interrupt
@@ -37,19 +43,20 @@ class Watchdog:
         self._interrupt: Callable[[], None] | None = None
         self._seconds = self._deadline = self._stopped_at = 0.0
         self._max_file_bytes = FILE_BYTES
+        self._database_file: Path | None = None
         self._files: list[Path] = []
         self._unfinished: list[Path] = []
         threading.Thread(target=self._patrol, daemon=True).start()
 
     @contextmanager
     def call(
-        self, interrupt: Callable[[], None], seconds: float, max_file_bytes: int = FILE_BYTES
+        self, interrupt: Callable[[], None], seconds: float, max_file_bytes: int, database: Path
     ) -> Iterator[None]:
         with self._lock:
             self.reason = None
             self._interrupt = interrupt
             self._seconds, self._deadline = seconds, time.monotonic() + seconds
-            self._max_file_bytes = max_file_bytes
+            self._max_file_bytes, self._database_file = max_file_bytes, database
             self._busy.set()
         try:
             yield
@@ -114,6 +121,9 @@ class Watchdog:
             self.stop(out_of_time(self._seconds))
         if too_big := self._too_big():
             self.stop(too_big)
+        with suppress(OSError):
+            if self._database_file and self._database_file.stat().st_size > SPILL_BYTES:
+                self._give_up(f"Stopped at {SPILL_BYTES // MB:,} MB of tables. Store less.")
         if self.reason and time.monotonic() > self._stopped_at + _GRACE_SECONDS:
             self._discard()
             self._give_up(self.reason)

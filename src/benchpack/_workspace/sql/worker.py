@@ -49,6 +49,7 @@ class SqlWorker:
                 reply = self._answer(request)
             except Exception as error:
                 reply = {"failure": f"{type(error).__name__}: {error}"}
+                reply["errno"] = getattr(error, "errno", None)
             self._send(reply)
 
     def _listen(self, stream: IO[bytes], requests: "queue.SimpleQueue[Message]") -> None:
@@ -93,7 +94,7 @@ class SqlWorker:
         return reply | {"journal": journal, "volatile": database.volatile}
 
     def _attempt(self, database: Database, request: Message) -> Message:
-        limits = request["seconds"], request["max_file_bytes"]
+        limits = request["seconds"], request["max_file_bytes"], database.engine.file
         try:
             with self._watchdog.call(database.connection.interrupt, *limits):
                 if self._cancelled:
@@ -114,8 +115,7 @@ class SqlWorker:
     def _close(self, session: int) -> None:
         self._unparked.discard(session)
         if database := self._databases.pop(session, None):
-            database.connection.close()
-            database.engine.wipe()
+            database.close()
             self._spares.append(database.engine)
         if len(self._spares) > _SPARE_ENGINES:
             self._spares.pop(0).close()
@@ -136,12 +136,20 @@ def _perform(database: Database, request: Message) -> list[Message]:
             return database.run(**request["arguments"])
         case "check":
             database.check(request["sql"])
-        case "dump":
-            database.dump(Path(request["to"]))
+        case "save_image":
+            return [{"saved": database.save_image(Path(request["to"]))}]
+        case "dump_start":
+            return [database.dump_start(Path(request["to"]))]
+        case "dump_changes":
+            return [database.dump_changes(Path(request["to"]), request["start"], request["views"])]
         case "open":
-            if request["stored"]:
-                database.load(Path(request["stored"]))
-            if request["setup"]:
+            if request["stored"] is not None:
+                database.load(request["stored"], request["in_place"])
+            if request["as_file"]:
+                database.engine.start_file()
+            if request["image"]:
+                database.engine.start_from(Path(request["image"]))
+            elif request["setup"]:
                 database.set_up(request["setup"])
             for entry in request["journal"]:
                 database.replay(entry)
