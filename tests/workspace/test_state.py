@@ -40,6 +40,7 @@ ROW_CHANGES = [
     "UPDATE t SET m = 'high', total = -1 WHERE id = {n}",
     'UPDATE t SET "odd name" = 0.5 WHERE id = {n}',
     "UPDATE t SET id = -id WHERE id = {n}",
+    "UPDATE t SET x = 1 WHERE id = {n} RETURNING id",
     "INSERT INTO t (name) VALUES ('new')",
     "INSERT INTO t (id) VALUES ({n})",
     "INSERT OR REPLACE INTO t SELECT * REPLACE (x + 1 AS x) FROM t WHERE id = {n}",
@@ -119,7 +120,7 @@ def read_tables(reader, folder):
 
 def plain_end_state(statements, folder):
     folder.mkdir()
-    with duckdb.connect() as plain:
+    with duckdb.connect(config={"threads": 1}) as plain:
         plain.execute(SETUP)
         for sql in statements:
             try:
@@ -137,17 +138,17 @@ def plain_end_state(statements, folder):
 
 def test_any_statements_leave_what_they_leave_in_plain_duckdb(play, query, tmp_path):
     rng, reader = random.Random(13), duckdb.connect()
-    plays = [[rng.choice(ROW_CHANGES), sql, rng.choice(ROW_CHANGES)] for sql in OTHER_CHANGES]
-    shuffled = rng.sample(ROW_CHANGES, len(ROW_CHANGES))
-    plays += [shuffled[first : first + 2] for first in range(0, len(shuffled), 2)]
+    rows, others = (rng.sample(each, len(each)) for each in (ROW_CHANGES, OTHER_CHANGES))
+    plays = [rows[first::9] for first in range(9)]
+    plays += [[*rng.sample(rows, 2), *others[first::8], rng.choice(rows)] for first in range(8)]
     for number, templates in enumerate(plays):
         statements = [sql.format(n=rng.randrange(1, 1500)) for sql in templates]
         folder = play(SETUP, *statements)
         expected = read_tables(reader, plain_end_state(statements, tmp_path / str(number)))
         assert read_tables(reader, Trial([], folder).state) == expected, statements
         name = rng.choice(sorted(expected))
-        rows = [list(row) for row in expected[name][1]]
-        assert query(folder, f"SELECT COLUMNS(*)::TEXT FROM {name}") == rows, statements
+        texts = [list(row) for row in expected[name][1]]
+        assert query(folder, f"SELECT COLUMNS(*)::TEXT FROM {name}") == texts, statements
 
 
 def size_of(folder):

@@ -20,6 +20,8 @@ Relation = tuple[str, str]  # its schema and its name
 
 _SMALL_BYTES = 4096  # up to here a whole table takes no more of a disk than its changes
 _SMALL_ROWS = 1000
+_FEW_ROWS = 200
+_NOW, _THEN = f'n."{ROW}"', f'b."{ROW}"'
 _ROW_VERBS = ("insert", "update", "delete", "with", "select", "from")
 _HIDES_NAMES = re.compile(r"\\|u&|'\s*(\n\s*'|--)")  # escapes, and text in several parts
 _WORD = re.compile(r"\w+", re.ASCII)
@@ -53,7 +55,6 @@ class Touched:
         self.any_column |= not words.isdisjoint(("replace", "conflict", "columns"))
         self.tables |= words
         if "update" in words:
-            self.any_column |= "*" in sql.partition("returning")[0] or sql.count("returning") > 1
             self.columns |= words
 
     def table(self, name: str) -> bool:
@@ -162,22 +163,54 @@ class Dumper:
         columns = start["columns"]
         if touched.anything and self._columns(_source(relation)) != columns:
             raise duckdb.Error("The columns have changed.")
-        every = start["computed"] or _hides_rowid(columns)
+        computed = start["computed"] or _hides_rowid(columns)
         differences = [
             _differs(identifier(name), kind, stored_as)
             for (name, kind), stored_as in zip(columns, start["stored_as"], strict=True)
-            if every or touched.column(name)
+            if computed or touched.column(name)
         ]
         link_files({"start": Path(start["file"])}, self._transit)
-        now, then = f"({_numbered(relation, view, columns)}) n", _parquet(self._transit / "start")
-        n, b = f'n."{ROW}"', f'b."{ROW}"'
-        chosen = f'SELECT coalesce({n}, {b}) AS "{ROW}", {n} IS NULL AS "{GONE}",'
-        chosen += f' n.* EXCLUDE ("{ROW}") FROM {now}'
-        changed = " OR ".join([f"{n} IS NULL OR {b} IS NULL", *differences])
-        with suppress(duckdb.InvalidInputException):  # side by side is quicker, until rows shift
-            in_step = f"CASE WHEN {n} <> {b} THEN system.main.error('shifted') ELSE {changed} END"
-            return self._write(f"{chosen} POSITIONAL JOIN {then} b WHERE {in_step}")
-        return self._write(f"{chosen} FULL JOIN {then} b ON {n} = {b} WHERE {changed}")
+        now, then = f"({_numbered(relation, view, columns)})", _parquet(self._transit / "start")
+        changed = " OR ".join([f"{_NOW} IS NULL OR {_THEN} IS NULL", *differences])
+        if not computed and (few := self._few_changes(now, then, changed)):
+            return self._write_few(now, *few)
+        return self._write(
+            f'SELECT coalesce({_NOW}, {_THEN}) AS "{ROW}", {_NOW} IS NULL AS "{GONE}",'
+            f' n.* EXCLUDE ("{ROW}") FROM {now} n FULL JOIN {then} b ON {_NOW} = {_THEN}'
+            f" WHERE {changed}"
+        )
+
+    def _few_changes(self, now: str, then: str, changed: str) -> tuple[list[int], list[int]] | None:
+        """The numbers of the changed rows and of those gone, at a third of a full join's cost.
+
+        Without the rows that are gone, the two tables can be read side by side.
+        """
+        gone = self._numbers(f'SELECT {_THEN} FROM {then} b ANTI JOIN {now} n USING ("{ROW}")')
+        if len(gone) > _FEW_ROWS:
+            return None
+        if gone:
+            then = f'(FROM {then} WHERE "{ROW}" NOT IN ({", ".join(map(str, gone))}))'
+        found = self._connection.execute(
+            f"SELECT {_NOW}, {_THEN} FROM {now} n POSITIONAL JOIN {then} b"
+            f" WHERE {_NOW} <> {_THEN} OR {changed} LIMIT {_FEW_ROWS + 1}"
+        ).fetchall()
+        if len(found) > _FEW_ROWS or any(before not in (row, None) for row, before in found):
+            return None
+        return [row for row, _ in found], gone
+
+    def _numbers(self, query: str) -> list[int]:
+        rows = self._connection.execute(f"{query} LIMIT {_FEW_ROWS + 1}").fetchall()
+        return [number for (number,) in rows]
+
+    def _write_few(self, now: str, changed: list[int], gone: list[int]) -> int:
+        if not changed and not gone:
+            return 0
+        wanted = f'"{ROW}" IN ({", ".join(map(str, changed))})' if changed else "false"
+        query = f'SELECT "{ROW}", false AS "{GONE}", * EXCLUDE ("{ROW}") FROM {now} WHERE {wanted}'
+        if gone:
+            marks = ", ".join(f"({number}, true)" for number in gone)
+            query = f'({query}) UNION ALL BY NAME (FROM (VALUES {marks}) v("{ROW}", "{GONE}"))'
+        return self._write(query)
 
     def _write_whole(self, relation: Relation) -> tuple[int, bool]:
         """The number of rows, and whether they kept their types."""

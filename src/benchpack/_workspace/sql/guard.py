@@ -6,6 +6,7 @@ Everything that could write there is either checked here or refused.
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -54,6 +55,7 @@ _COPY_OPTIONS = _names(
 )
 # The parser takes these for spaces, and the tokenizer for letters.
 _WIDE_SPACES = re.compile("[\u00a0\u2000-\u200f\u202f\u205f\u2060\u3000\ufeff]")
+_SHORT_CHARS = 10_000
 _PLAIN_TEXT = re.compile(r"""'((?:[^']|'')*)'|"([^"]*)\"""")
 
 
@@ -85,7 +87,8 @@ def admit(connection: duckdb.DuckDBPyConnection, sql: str) -> list[Statement]:
     if "\0" in sql:
         raise SqlError("The SQL holds a NUL character. Write chr(0) instead.")
     parsed = connection.extract_statements(sql)
-    return [_admit_one(each.query, frozenset(each.named_parameters)) for each in parsed]
+    admit_one = _admit_short if len(sql) <= _SHORT_CHARS else _admit_one
+    return [admit_one(each.query, frozenset(each.named_parameters)) for each in parsed]
 
 
 def _admit_one(sql: str, parameters: frozenset[str]) -> Statement:
@@ -112,6 +115,9 @@ def _admit_one(sql: str, parameters: frozenset[str]) -> Statement:
         session_only=bool(targets) or "setseed" in words or _is_session_only(verb, inner),
         explained=spaced.encode()[inner[0].start :].decode() if inner is not tokens else None,
     )
+
+
+_admit_short = lru_cache(maxsize=256)(_admit_one)  # a pack's tools send the same SQL in each trial
 
 
 def _draws_or_reads_clock(tokens: list[Token]) -> bool:
