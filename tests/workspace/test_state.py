@@ -262,3 +262,11 @@ def test_a_state_with_no_table_left_is_not_lost(play, query):
     assert query(folder, "SHOW TABLES") == []
     shutil.rmtree(folder / "state")
     assert "state/ is missing" in state_loss(folder)
+
+
+def test_an_empty_folder_means_no_tables_in_format_1_and_in_a_copy_of_it(query, tmp_path):
+    old, new = (TrialKey("arm", "case", 1).folder(tmp_path / name) for name in ("old", "new"))
+    (old / "state").mkdir(parents=True)
+    (tmp_path / "old/run.json").write_text('{"format": 1}')
+    copy_state(old, new)
+    assert query(old, "SHOW TABLES") == query(new, "SHOW TABLES") == []

@@ -21,6 +21,7 @@ from benchpack._scorers import SCORERS
 from benchpack._scorers.base import CaseScorer
 from benchpack._scorers.trial import score_trial
 from benchpack._spec.results import BUNDLE_FORMAT, ScoreRecord, TrialResult
+from benchpack._spec.stored_state import is_empty_in_format_1, write_index
 from benchpack._spec.trial import Trial, attempt_number
 
 
@@ -67,6 +68,10 @@ async def upgrade_in_place(bundle: Bundle, run: Run) -> None:
     for key, result in upgrade.results.items():
         write_result(key.folder(bundle.path), result)
     manifest.scorer_versions |= upgrade.versions()
+    if manifest.format == 1:
+        folders = (key.folder(bundle.path) for key in planned_trials(manifest))
+        for folder in filter(is_empty_in_format_1, folders):
+            write_index(folder, {})
     manifest.format = BUNDLE_FORMAT
     for kind, version in scorer_versions(run.pack, run.cases).items():
         if manifest.scorer_versions.setdefault(kind, version) != version:

@@ -124,8 +124,14 @@ def copy_state(old: Path, new: Path) -> None:
         for sha256 in starts_used(old):
             if has_start(old, sha256):
                 keep_start(new, sha256, start_file(old, sha256))
-        if not stored_tables(old):  # only format 1 says "no tables" with an empty folder
-            write_index(new, {})
+    if is_empty_in_format_1(old):
+        write_index(new, {})
+
+
+def is_empty_in_format_1(trial: Path) -> bool:
+    """Only there does an empty folder mean "no tables". Format 2 needs an empty index for that."""
+    state = trial / STATE
+    return state.is_dir() and not any(state.iterdir()) and _is_format_1(_bundle_of(trial))
 
 
 def whole_tables(trial: Path) -> Path:
@@ -217,7 +223,7 @@ def _format_1_tables(trial: Path) -> list[Path]:
     if not state.is_dir():
         raise _lost(state, "is missing")
     files = sorted(file for file in state.glob("[!.]*.parquet") if file.is_file())
-    if not files and not _is_format_1(_bundle_of(trial)):
+    if not files and not is_empty_in_format_1(trial):
         raise _lost(state / INDEX, "is missing")
     return files
 
