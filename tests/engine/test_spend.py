@@ -74,6 +74,8 @@ def test_a_second_attempt_that_is_killed_still_has_the_first_ones_replies(serve_
     second = (folder / "events.jsonl").read_bytes()[len(first) :].splitlines(keepends=True)
     (folder / "events.jsonl").write_bytes(first + b"".join(second[:2]))
     (folder / "result.json").write_bytes(errored)
+    for table in Path("out").glob("*.parquet"):  # a run that is killed has written none
+        table.unlink()
     server.requests.clear()
     assert bench("resume", "out", "--json").json["passed"] == 1
     assert len(server.requests) == 1

@@ -105,6 +105,7 @@ def test_each_option_is_described_and_in_the_manual():
     )
     for kind in SCORERS.built_in:
         assert f"`{kind}`" in manual
-        if ".files." not in SCORERS.built_in[kind]:
+        # No pack lists `answer`: its keys are those of a case's form.
+        if ".files." not in SCORERS.built_in[kind] and kind != "answer":
             for key, schema in SCORERS.find(kind).model_json_schema()["properties"].items():
                 assert schema.get("description") and f"`{key}`" in manual, (kind, key)

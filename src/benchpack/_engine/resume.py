@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from benchpack._base.errors import bad_input
@@ -78,12 +78,14 @@ def resume(
         manifest.settings = make_settings(given, manifest.settings)
         if dask == "none":
             manifest.settings.dask = None
-        if waiting := waiting_in(opened):
-            wait_for(_finish_rescoring(opened, waiting, progress))
-            return opened
         stock = _take_stock(opened, rerun_lost)
+        if waiting := waiting_in(opened):
+            wait_for(_finish_rescoring(opened, stock, waiting, progress))
+            if opened.stopped:
+                return opened
         if stock.keys:
             wait_for(_resume(opened, stock, progress))
+        if stock.keys or waiting:
             return opened
         if not stock.lost:
             log.info("Nothing to resume: every trial has its result.")
@@ -92,19 +94,25 @@ def resume(
     return with_current_scorers(opened)
 
 
-async def _finish_rescoring(bundle: Bundle, waiting: list[TrialKey], progress: Progress) -> None:
+async def _finish_rescoring(
+    bundle: Bundle, stock: _Stock, waiting: list[TrialKey], progress: Progress
+) -> None:
+    """Scores the `waiting` trials, and takes them out of the stock."""
     manifest, pack, expected = bundle.manifest, pack_in(bundle), expected_in(bundle)
     if not expected:
         cause = lost_text(lost_from_pack(bundle.path))
         raise bad_input(bundle.path, cause, "Rescore the original into a new folder.")
     check_code(pack, manifest.settings.allow_code)
-    stock = _take_stock(bundle, rerun_lost=False)
     keys = [key for key in waiting if key not in stock.lost]
+    scored_here = set(keys)
+    stock.keys = [key for key in stock.keys if key not in scored_here]
     run = Run(pack, pack.cases, [], manifest.settings, manifest.prices, expected, manifest.run_id)
     async with run.opened():
-        await _begin(bundle, run, stock)
+        await _begin(bundle, run, replace(stock, again=[]))
         log.info("Scoring the last %s of %s", count(len(keys), "trial"), bundle.path)
         await score_waiting(bundle, run, keys, progress)
+        if ledger := run.models.control.ledger:
+            stock.spent = ledger.spent
 
 
 async def _resume(bundle: Bundle, stock: _Stock, progress: Progress) -> None:
