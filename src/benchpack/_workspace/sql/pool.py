@@ -134,18 +134,17 @@ class SqlPool:
         await asyncio.gather(*closing)
 
     def place(self, folder: str | None) -> WorkerProcess:
-        """The worker for a new database: an unused one, else a new one, else the least busy."""
+        """For a new database: an unused worker, a new one, the folder's own or the least busy."""
         for dead in [worker for worker in self._workers if not worker.alive]:
             self._workers.remove(dead)
             self._closing.append(asyncio.create_task(dead.close()))
         last = self._last_worker.pop(folder, None)  # it may hold a spare instance for the folder
         full = len(self._workers) >= self._max_workers
 
-        def rank(worker: WorkerProcess) -> tuple[bool, float, bool]:
-            load: float = len(worker.sessions)
-            if full and worker is last:
-                load -= 1.5  # a spare instance outweighs one more session, but not two
-            return worker.stalled, load, worker is not last
+        def rank(worker: WorkerProcess) -> tuple[bool, bool, int, bool]:
+            # A new instance costs more than a light trial's SQL, so a folder keeps its worker.
+            is_home = full and folder is not None and worker is last
+            return worker.stalled, not is_home, len(worker.sessions), worker is not last
 
         if full or any(not worker.sessions for worker in self._workers):
             chosen = min(self._workers, key=rank)

@@ -24,7 +24,7 @@ from benchpack._workspace.sql.common import (
 from benchpack._workspace.sql.database import Database, Engine
 from benchpack._workspace.sql.watchdog import Watchdog, resident_bytes
 
-_SPARE_ENGINES = 16
+_SPARE_ENGINES = 32
 _CANCELLED = "The call was cancelled."
 
 
