@@ -4,8 +4,25 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
+from benchpack._base.errors import did_you_mean
 from benchpack._base.patterns import matches
 from benchpack._base.text import one_line
+
+_TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
+
+
+def schema_mistake(schema: Mapping[str, Any]) -> tuple[tuple[str | int, ...], str, str] | None:
+    """Where a schema breaks the rules of JSON Schema, the cause and the fix."""
+    from jsonschema import Draft202012Validator, SchemaError
+
+    try:
+        Draft202012Validator.check_schema(dict(schema))
+    except SchemaError as error:
+        fix = "Mend it by the rules of JSON Schema 2020-12."
+        if error.path and error.path[-1] == "type":
+            fix = did_you_mean(str(error.instance), _TYPES, "Types")
+        return tuple(error.path), one_line(error.message, 200), fix
+    return None
 
 
 def validator_of(schema: Mapping[str, Any]) -> Any:

@@ -6,15 +6,13 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from benchpack._base.errors import did_you_mean
-from benchpack._base.json_schema import misfit
-from benchpack._base.text import one_line
+from benchpack._base.json_schema import misfit, schema_mistake
 from benchpack._base.values import show_json
 from benchpack._spec.answer import EXPECTATIONS, SUBMIT, AnswerField, as_typed
 from benchpack._spec.base import Flaw, KeyPath
 from benchpack._spec.case import Case
 from benchpack._spec.scope import Scope
 
-_TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
 _HOLD_SCHEMAS = {
     *("items", "prefixItems", "contains", "additionalProperties", "propertyNames", "not"),
     *("allOf", "anyOf", "oneOf", "if", "then", "else", "unevaluatedItems", "unevaluatedProperties"),
@@ -65,16 +63,9 @@ def check_keys(form: Mapping[str, AnswerField] | None) -> Iterator[Flaw]:
 
 @lru_cache(maxsize=1024)  # many cases have the same schema
 def _schema_flaws(text: str) -> list[Flaw]:
-    from jsonschema import Draft202012Validator, SchemaError
-
     schema = json.loads(text)
-    try:
-        Draft202012Validator.check_schema(schema)
-    except SchemaError as error:
-        fix = "Mend it by the rules of JSON Schema 2020-12."
-        if error.path and error.path[-1] == "type":
-            fix = did_you_mean(str(error.instance), _TYPES, "Types")
-        return [Flaw(tuple(error.path), one_line(error.message, 200), fix)]
+    if mistake := schema_mistake(schema):
+        return [Flaw(*mistake)]
     if "const" in schema:
         return [Flaw(("const",), '"const" would show the agent the answer', 'Write "expect".')]
     return list(_unknown_keys(schema, ()))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchpack._base.errors import did_you_mean
-from benchpack._base.text import one_line
+from benchpack._base.json_schema import schema_mistake
 from benchpack._spec.base import Flaw
 
 _TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
@@ -44,15 +44,9 @@ def sql_flaws(sql: str, known: list[str]) -> Iterator[Flaw]:
 
 
 def _invalid(schema: dict[str, Any]) -> Iterator[Flaw]:
-    from jsonschema import Draft202012Validator, SchemaError
-
-    try:
-        Draft202012Validator.check_schema(schema)
-    except SchemaError as error:
-        fix = "Mend it by the rules of JSON Schema 2020-12."
-        if error.path and error.path[-1] == "type":
-            fix = did_you_mean(str(error.instance), _TYPES, "Types")
-        yield Flaw(("parameters", *error.path), one_line(error.message, 200), fix)
+    if mistake := schema_mistake(schema):
+        path, cause, fix = mistake
+        yield Flaw(("parameters", *path), cause, fix)
     for reference in _references(schema):
         if not _resolves(reference, schema):
             cause = f'the reference "{reference}" leads nowhere in this schema'
