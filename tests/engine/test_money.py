@@ -8,13 +8,12 @@ import time
 from collections import Counter
 from functools import partial
 from itertools import cycle
-from pathlib import Path
 
 import pytest
 
 import benchpack
 from benchpack._models.ledger import Call, Ledger
-from support.command import bench
+from support.command import as_if_killed, bench
 from support.lookup import column, looks_up, lookup_pack
 from support.model_server import Raw, calls, completion
 
@@ -137,8 +136,7 @@ def test_a_kill_after_a_failed_try_loses_no_charge(serve_model, short_waits, lin
     folder = run(serve_model(lambda _: next(replies)), lookup_pack(), out="out").trial("c0").folder
     lines = (folder / "events.jsonl").read_bytes().splitlines(keepends=True)
     (folder / "events.jsonl").write_bytes(b"".join(lines[:lines_kept]))
-    for later in (folder / "result.json", *Path("out").glob("*.parquet")):
-        later.unlink()
+    as_if_killed(folder)
     bundle = benchpack.resume("out")
     assert [(each.attempt, each.cost_usd) for each in bundle.results()] == [(1, 0.03)]
     assert spend(bundle)["cost_usd"] == 0.03

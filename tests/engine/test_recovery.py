@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 import benchpack
 from benchpack._bundle.log import read_attempts
-from support.command import BENCH, REFUND_DESK, bench, write_pack
+from support.command import BENCH, REFUND_DESK, as_if_killed, bench, write_pack
 from support.lookup import LOOKUP, column, looks_up, lookup_pack
 from support.model_server import Raw, calls, in_turn
 
@@ -25,12 +25,6 @@ from support.model_server import Raw, calls, in_turn
 def start(*arguments, **options):
     command = [*BENCH, *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
-
-
-def as_if_killed(folder):
-    """A killed trial has no result, and its bundle no tables."""
-    for file in (folder / "result.json", *Path("out").glob("*.parquet")):
-        file.unlink()
 
 
 def against(server, *more):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import benchpack
-from support.command import bench, write_pack
+from support.command import as_if_killed, bench, write_pack
 from support.lookup import LOOKUP, lookup_pack
 from support.model_server import Raw, calls, completion, in_turn
 from support.runners import only
@@ -102,7 +102,7 @@ def test_a_log_in_the_words_of_1_0_0_resumes_and_replays_with_nothing_bought(ser
     lines = log.splitlines(keepends=True)
     for kept, reason in ((lines, "answer"), (lines[:-1], "output_limit")):
         (folder / "events.jsonl").write_text("".join(kept))
-        (folder / "result.json").unlink()
+        as_if_killed(folder, bundle.path)
         result, trial = only(benchpack.resume(bundle.path))
         assert (result.attempt, result.stop_reason, result.answer) == (1, reason, "42")
         assert trial.said == ["Well", "42"]

@@ -163,9 +163,11 @@ def open_trials(serve_model):
     thread.start()
 
     def close():
+        """The result of the trial that asked its model, whichever of the two started first."""
         Path("close").touch()
         thread.join()
-        return max(benchpack.open_bundle("out").results(), key=lambda result: result.steps)
+        results = benchpack.open_bundle("out").results()
+        return max(results, key=lambda result: (result.steps, result.output_tokens is not None))
 
     wait_until(lambda: Path("open").read_text().count("\n") == 2)
     yield [line.split() for line in Path("open").read_text().splitlines()], server, close

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import benchpack
-from support.command import BENCH, REFUND_DESK, ROOT, bench, write_pack
+from support.command import BENCH, REFUND_DESK, ROOT, as_if_killed, bench, write_pack
 from support.long_work import agent, long_pack, looks, outputs, run
 from support.lookup import LOOKUP, column, lookup_pack
 from support.model_server import Raw, calls, in_turn
@@ -133,7 +133,7 @@ def test_resume_and_replay_pay_for_no_reply_twice(runner, serve_model):
     log = before.folder / "events.jsonl"
     lines = log.read_text().splitlines(keepends=True)
     log.write_text("".join(lines[: next(n for n, x in enumerate(lines) if '"turn"' in x) + 1]))
-    (before.folder / "result.json").unlink()
+    as_if_killed(before.folder)
     bench("resume", "out")
     result, after = only(bundle)
     assert (result.outcome, result.attempt, len(server.requests)) == ("pass", 1, 7)

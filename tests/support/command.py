@@ -56,3 +56,9 @@ def call(tool, /, **args):
 
 def say(text):
     return {"say": text}
+
+
+def as_if_killed(trial_folder, bundle="out"):
+    """A killed trial has no result, and its bundle no tables. With tables, it would be a loss."""
+    for file in (trial_folder / "result.json", *Path(bundle).glob("*.parquet")):
+        file.unlink()

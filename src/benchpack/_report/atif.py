@@ -48,7 +48,7 @@ def export_atif(reference: Reference, out: Path | None, progress: Progress = no_
             folder = TrialKey(arm.name, case.id, repeat).folder(out)
             write_atomic(folder / "trajectory.json", text + "\n")
             written += 1
-            if trace.lost or not trace.result:
+            if trace.lost or trace.damaged_lines or not trace.result:
                 partial += 1
         progress("trials", done, planned)
     return Export(out, planned, written, partial)
