@@ -9,7 +9,7 @@ import pytest
 import benchpack
 from benchpack._models.models import Models
 from benchpack._models.prices import price_of
-from benchpack._models.wire.usage import cost_from_wire, usage_from_wire
+from benchpack._models.wire.usage import with_usage
 from benchpack._spec.messages import Message, Request, Usage
 from benchpack._spec.results import Settings
 from support.command import bench
@@ -103,8 +103,9 @@ def test_any_usage_gives_sound_counts_or_none():
     counted = 0
     for _ in range(3000):
         wire = {key: rng.choice(values) for key in keys}
-        assert 0 <= (cost_from_wire(wire) or 0) < float("inf")
-        if usage := usage_from_wire(wire):
+        reply = with_usage(benchpack.Reply(benchpack.Message("assistant"), None), wire)
+        assert 0 <= (reply.cost_usd or 0) < float("inf")
+        if usage := reply.usage:
             counted += 1
             assert all(type(count) is int and count >= 0 for count in astuple(usage))
             assert usage.cached_tokens + usage.cache_write_tokens <= usage.input_tokens

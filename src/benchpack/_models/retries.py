@@ -217,7 +217,7 @@ class Model:
             cause = f"{self.name} reported {lacks}, so --max-cost cannot be kept"
             fix = "Run without --max-cost." if self._price else "Run again with --price."
             self._control.halt("budget", Problem("", cause, fix))
-        return replace(reply, cost_usd=cost)
+        return reply if cost == reply.cost_usd else replace(reply, cost_usd=cost)
 
     def _halt_on_same_refusal(self, error: ModelError, request: Request) -> None:
         # A judge that is refused its `response_format` asks again in a plainer way.

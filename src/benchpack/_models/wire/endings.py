@@ -11,6 +11,7 @@ from benchpack._spec.messages import Message, ModelError, Reply
 
 # A failure after the status line was sent: the text so far is not the model's answer.
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource", "network_error")
+_USUAL = ("stop", "tool_calls", "end_turn", "tool_use", "STOP")
 _FINISH_REASONS = {"output_limit": "length", "refusal": "content_filter"}
 
 
@@ -52,4 +53,6 @@ def restore_native_reason(choice: dict[str, Any], original: Any) -> None:
 
 
 def _word(reason: object) -> str | None:
+    if reason in _USUAL:  # nearly every reply, and redacting reads the whole environment
+        return str(reason)
     return one_line(well_formed(redact(str(reason))), 80) if reason else None
