@@ -87,3 +87,12 @@ def test_a_judge_works_on_a_server_without_json_schema(serve_model, takes, refus
     bundle = benchpack.run(pack, judge_model="j", api_base=server.url, repeats=5, concurrency=1)
     assert column(bundle, "trials", "outcome") == ["pass"] * 5
     assert len(server.requests) == 5 + refused
+
+
+def test_a_name_that_lost_its_prefix_comes_with_the_way_to_keep_it(serve_model):
+    unknown = refusal(404, "The model does not exist", code="model_not_found")
+    server = serve_model(lambda r: capable(r) if r["model"] == "openai/oss" else unknown)
+    at = ("--api-base", server.url, "--json")
+    failed = bench("check", "--model", "openai/oss", *at, code=1)
+    assert "openai/openai/oss" in failed.json["probes"][0]["fix"]
+    bench("check", "--model", "openai/openai/oss", *at)

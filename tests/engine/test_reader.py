@@ -44,3 +44,8 @@ def test_the_judge_reads_at_its_own_address(serve_model):
     )
     assert column(bundle, "trials", "outcome") == ["pass"]
     assert [len(judge.requests), len(agents.requests)] == [1, 1]
+
+
+def test_a_solution_in_prose_is_told_to_submit():
+    refused = bench("validate", form_pack(say("Thirty days.")), code=1)
+    assert "call: submit" in refused.out + refused.err

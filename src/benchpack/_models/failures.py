@@ -21,7 +21,7 @@ from benchpack._spec.messages import ErrorKind, Message, ModelError, Reply, Requ
 
 KEY_VARIABLE = "OPENAI_API_KEY"  # for an OpenAI-compatible address
 _QUOTE_MARGIN = 12  # characters beside a phrase that show it to be a quotation
-_NAME_FIX = "Check the model's name and the address, and that your account may use that model."
+NAME_FIX = "Check the model's name and the address, and that your account may use that model."
 _PARAMETER_FIX = "Take that parameter out of the preset's `params`, or choose another model."
 _TOO_LARGE_FIX = (
     "One request is over your account's tokens per minute, so waiting cannot help."
@@ -79,7 +79,7 @@ _MEANINGS = (
     _FILTERED,
     _Meaning(
         "setup",
-        _NAME_FIX,
+        NAME_FIX,
         "model_not_found model_decommissioned deploymentnotfound invalid_model",
         r"not a valid model id|model identifier is invalid|^model not exist|^invalid model"
         r"|^(the )?model \S+ (not found|does not exist)",
@@ -234,7 +234,7 @@ def _meaning(status: int, codes: set[str], message: str, request: Request) -> _M
     if status in (400, 422):
         return None
     others = {401: _KEY, 402: _CREDIT, 403: _KEY, 413: _OVERFLOW, 429: _RATE}
-    return others.get(status) or _Meaning("setup", PROXY_FIX if status == 407 else _NAME_FIX)
+    return others.get(status) or _Meaning("setup", PROXY_FIX if status == 407 else NAME_FIX)
 
 
 def _says(words: str, message: str, request: Request) -> bool:

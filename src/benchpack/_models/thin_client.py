@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from benchpack._base.loop_time import FreeTimeout
 from benchpack._base.secrets import describe_exception, redact
 from benchpack._base.text import one_line
-from benchpack._models.failures import connection_error, error_in_reply, model_error
+from benchpack._models.failures import NAME_FIX, connection_error, error_in_reply, model_error
 from benchpack._models.network import open_session, split_login
 from benchpack._models.prices import listing
 from benchpack._models.routes import ROUTES, Route, Routes, route_url, without_route
@@ -93,6 +93,8 @@ class ThinClient:
         if response.status != 200:
             refusal = model_error(response.status, text, response.headers, request)
             refusal.status, refusal.billed = response.status, billed_in(text)
+            if refusal.fix == NAME_FIX and model.startswith("openai/"):
+                refusal.fix += f' One "openai/" is left off: to send it, write openai/{model}.'
             raise refusal
         if not as_chat:
             return responses.reply_from_text(text)

@@ -223,7 +223,12 @@ class _CaseProofs:
         if first.outcome == "pass":
             self.held.append("solution")
         else:
-            self._fail("solution", f"the solution fails: {first.reason}{_failed_call(self.solved)}")
+            cause = f"the solution fails: {first.reason}{_failed_call(self.solved)}"
+            if any(score.answered_by == "none" for score in first.scores):
+                cause = f"the solution submits no form{_failed_call(self.solved)}"
+                self._fail("solution", cause, "Add a step: {call: submit, args: {FIELD: VALUE}}")
+            else:
+                self._fail("solution", cause)
         if twice:
             second, _ = await self._play(steps)
             if (first.outcome, first.score) == (second.outcome, second.score):
