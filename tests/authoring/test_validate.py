@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import benchpack
-from support.command import REFUND_DESK, bench, call, say
+from support.command import REFUND_DESK, bench, call, say, write_pack
 from support.model_server import Raw
 from support.registries import FileServer, publish, sound_case, sound_pack
 
@@ -241,3 +241,10 @@ def test_a_packs_own_sql_cannot_read_outside_it():
     Path("outside.csv").write_text("city\nParis\n")
     folder = sound_pack(state=f"CREATE TABLE t AS FROM '{Path('outside.csv').resolve()}'")
     assert "outside" in bench("validate", folder, code=1).err
+
+
+def test_a_synthetic_pack_with_no_files_is_shown_as_synthetic_alone():
+    pack = write_pack(
+        synthetic=True, data=[], cases=[{"id": "c", "task": "t", "must_include": ["x"]}]
+    )
+    assert ["Data:", "synthetic"] in [line.split() for line in bench("show", pack).out.splitlines()]

@@ -115,7 +115,7 @@ def _facts(about: dict[str, Any]) -> dict[str, str]:
         "Yanked": (about.get("yank_reason") or "yes") if about["yanked"] else "",
         "Licence": about["license"] or "none stated",
         "Variants": ", ".join(variants),
-        "Data": f"synthetic; {data}" if about["synthetic"] else data,
+        "Data": "; ".join(filter(None, ["synthetic", data])) if about["synthetic"] else data,
         "Tools": ", ".join(about["tools"]),
         "Python": ", ".join(about["code"]),
         "Cases": ", ".join(f"{times:,} {group}" for group, times in groups.items()),

@@ -25,7 +25,7 @@ and correct nothing.
 Reply with one JSON object that has each field of the form, and the list "{unsettled}".
 - If the agent commits to one value for a field, give that value, in the agent's own words \
 where it is text. A value that the agent clearly takes back does not count. A single guess \
-("probably 12") is a value too.
+("probably 12") is a value too, unless the agent also says that it could not find out.
 - If the agent says that it could not find the value out, and suggests none, give null.
 - In every other case give null and put the field's name in "{unsettled}": the agent names \
 several candidates or a range, contradicts itself, both disclaims and suggests a value, or does \
