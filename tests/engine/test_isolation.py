@@ -1,6 +1,7 @@
 """A verdict depends on the trial alone. Sound trials use a sliver of their limits."""
 
 import asyncio
+import hashlib
 import json
 import subprocess
 import sys
@@ -214,7 +215,15 @@ def test_building_the_search_index_is_charged_to_no_trial(monkeypatch):
     from benchpack._tools.search import Search
 
     build = Search._index
-    monkeypatch.setattr(Search, "_index", lambda *given: time.sleep(1.1) or build(*given))
+
+    def build_laboriously(*given):
+        until = time.thread_time() + 1.1
+        while time.thread_time() < until:
+            hashlib.sha256(bytes(1_000_000))  # computes, and leaves the loop free, as SQLite does
+        time.sleep(1.1)
+        return build(*given)
+
+    monkeypatch.setattr(Search, "_index", build_laboriously)
     preset = write_pack(["say"] * 4, seconds=1)
     pack = yaml.safe_load(Path("pack/pack.yaml").read_text())
     Path("pack/pack.yaml").write_text(

@@ -181,7 +181,8 @@ class Clock:
 
     def _check(self) -> None:
         used = self.elapsed
-        for thread in list(self._thread_clocks):  # a thread that computes holds up the loop too
+        # A thread that computes holds up the loop too. In a pause its work is the harness's.
+        for thread in [] if self._pauses else list(self._thread_clocks):
             with suppress(OSError):
                 used = max(used, time.clock_gettime(thread))
         if used < self.limit:
