@@ -18,7 +18,7 @@ from benchpack._base.clock import Clock, OutOfTime
 from benchpack._base.plugins import load_target
 from benchpack._base.threads import in_daemon_thread
 from benchpack._scorers.base import Scorer, Scoring, graded
-from benchpack._scorers.foreign import score_with
+from benchpack._scorers.foreign import on_side_loop, score_with
 from support.runners import write_preset
 
 CODE = """
@@ -178,6 +178,29 @@ def test_scorers_that_hang_error_alone_and_let_the_process_exit():
     *errored, passed = results_of(benchpack.open_bundle("out"))
     assert ["did not return within 0.2 seconds" in each.reason for each in errored] == [True] * 6
     assert passed.outcome == "pass"
+
+
+def test_a_scorer_keeps_its_limit_when_the_loop_that_it_left_wakes_up():
+    first_began, second_began, over = threading.Event(), threading.Event(), threading.Event()
+
+    async def first():
+        first_began.set()
+        second_began.wait(30)
+
+    async def second():
+        second_began.set()
+        over.wait(30)
+
+    async def main():
+        blocking = asyncio.create_task(on_side_loop(first, 0.05))
+        await asyncio.to_thread(first_began.wait)
+        both = asyncio.gather(blocking, on_side_loop(second, 0.05), return_exceptions=True)
+        return await asyncio.wait_for(both, 20)
+
+    try:
+        assert [type(each) for each in asyncio.run(main())] == [OutOfTime] * 2
+    finally:
+        over.set()
 
 
 class Plugged(Scorer):

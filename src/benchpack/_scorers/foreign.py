@@ -70,19 +70,19 @@ class _SideLoop:
 
 async def on_side_loop(start: Callable[[], Awaitable[T]], seconds: float) -> T:
     """Raises OutOfTime. If another scorer hangs that loop, this one starts again on a new one."""
-    clocks: list[Clock] = []
+    clocks: dict[_SideLoop, Clock] = {}  # a loop that was given up may yet wake and start it
 
     async def work() -> T:
         return await start()
 
-    async def timed() -> T:
-        clocks.append(clock := Clock(seconds))
+    async def timed(side: _SideLoop) -> T:
+        clocks[side] = clock = Clock(seconds)
         return await clock.run(work())
 
     while True:
         side = _SideLoop.working()
         outcome: asyncio.Future[Any] = asyncio.wrap_future(
-            asyncio.run_coroutine_threadsafe(timed(), side.loop)
+            asyncio.run_coroutine_threadsafe(timed(side), side.loop)
         )
         busy_threads.add(outcome)
         try:
@@ -90,7 +90,7 @@ async def on_side_loop(start: Callable[[], Awaitable[T]], seconds: float) -> T:
                 if (await asyncio.wait([outcome], timeout=_POLL_SECONDS))[0]:
                     result: T = outcome.result()
                     return result
-                if clocks and clocks[-1].is_stuck:
+                if side in clocks and clocks[side].is_stuck:
                     side.given_up = True
                     interrupt(side.thread)
                     raise OutOfTime
