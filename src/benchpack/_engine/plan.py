@@ -92,7 +92,7 @@ def _plan_replay(pack: Pack | str | Path, options: RunOptions) -> Run:
             raise bad_input(recorded.path, f'has no arm "{arm.name}"', fix)
     settings = make_settings(options)
     settings.script, settings.max_cost = manifest.settings.script, None
-    settings.judge_models = manifest.judge_models
+    settings.judge_models = manifest.settings.judge_models
     ids = {case.id for case in manifest.cases}
     cases = [case for case in _select_cases(pack, options) if case.id in ids]
     if not cases:

@@ -217,9 +217,5 @@ class RunManifest(Stored):
     cases: list[PlannedCase]
 
     @property
-    def judge_models(self) -> list[str]:
-        return self.settings.judge_models
-
-    @property
     def planned(self) -> int:
         return len(self.arms) * len(self.cases) * self.settings.repeats

@@ -1,7 +1,7 @@
 """Amazon Bedrock's Converse API, with Claude behind it.
 
 Sources: botocore's `bedrock-runtime` service model, which checks each request's shape here; the
-Bedrock user guide on inference profiles; litellm issue 41529 for the cut at 4,096 tokens.
+Bedrock user guide on inference profiles; litellm's bug tracker for the cut at 4,096 tokens.
 """
 
 import json

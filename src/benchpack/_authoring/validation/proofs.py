@@ -189,10 +189,7 @@ class _CaseProofs:
 
     @cached_property
     def lacks_judge(self) -> bool:
-        if self.run.settings.judge_model:
-            return False
-        parts = (part for each in self.scorers for part in each.scorer.judged_parts())
-        return any(not (self.run.settings.judge_models and part.judge_models()) for part in parts)
+        return any(self.run.skipped_parts(each.scorer) for each in self.scorers)
 
     async def prove(self, readings: Sequence[Reading]) -> None:
         case, waived = self.case, self.waived
